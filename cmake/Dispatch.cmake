@@ -1,0 +1,24 @@
+# mainspring::dispatch: the modules core and dispatch. It needs no window system.
+
+find_package(Threads REQUIRED)
+mainspring_find(fmt::fmt fmt 9 CONFIG REQUIRED)
+mainspring_find(spdlog::spdlog spdlog 1.10 CONFIG REQUIRED)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(os_family posix)
+  set(core_os core/linux/os.cpp)
+else()
+  message(FATAL_ERROR "Mainspring has no port to ${CMAKE_SYSTEM_NAME}.")
+endif()
+
+mainspring_library(dispatch
+  SOURCES
+    core/error.cpp core/log.cpp core/named_enum.cpp core/sync.cpp core/thread.cpp core/trace.cpp
+    core/utf8.cpp ${core_os}
+    dispatch/alarms.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp dispatch/failures.cpp
+    dispatch/gate.cpp dispatch/group.cpp dispatch/manual_clock.cpp dispatch/parallel.cpp
+    dispatch/pinned_core.cpp dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp
+    dispatch/queue_core.cpp dispatch/registry.cpp dispatch/scope.cpp dispatch/serial_core.cpp
+    dispatch/suspension.cpp dispatch/timer.cpp dispatch/tracker.cpp dispatch/wait.cpp
+    dispatch/wakeup.cpp
+  PUBLIC fmt::fmt spdlog::spdlog Threads::Threads)

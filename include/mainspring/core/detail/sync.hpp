@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "mainspring/core/time.hpp"
+
+namespace mainspring::detail {
+
+inline constexpr std::size_t cache_line = 64;
+
+/// Tells the core that this thread is spinning, `times` over.
+void relax(unsigned times = 1) noexcept;
+
+/// A lock for sections of a few instructions. A waiter soon sleeps, so a holder that was
+/// preempted gets its core back.
+class SpinLock {
+ public:
+  void lock() noexcept {
+    // Acquire pairs with the release in unlock().
+    if (locked_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
+      lock_contended();
+    }
+  }
+  void unlock() noexcept { locked_.store(false, std::memory_order_release); }
+
+ private:
+  void lock_contended() noexcept;
+
+  std::atomic<bool> locked_{false};
+};
+
+/// A flag that one thread sleeps on. The sleeper may destroy it as soon as it sees it set.
+class Signal {
+ public:
+  /// Any thread, and signal handlers.
+  void set() noexcept;
+  [[nodiscard]] bool is_set() const noexcept { return state_ == raised; }
+
+  /// Returns whether it was set by the deadline. It stays set.
+  bool wait_until(TimePoint deadline = never) noexcept;
+  void reset() noexcept { state_ = clear; }
+
+ private:
+  enum State : std::uint32_t { clear, raised, sleeping };
+  std::atomic<std::uint32_t> state_{clear};
+};
+
+}  // namespace mainspring::detail

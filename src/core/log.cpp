@@ -1,0 +1,83 @@
+#include "mainspring/core/log.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/dist_sink.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include <algorithm>
+
+#include "mainspring/core/detail/sync.hpp"
+#include "mainspring/core/error.hpp"
+#include "mainspring/core/thread.hpp"
+
+namespace mainspring::log {
+namespace {
+
+static_assert(static_cast<int>(Level::trace) == SPDLOG_LEVEL_TRACE &&
+              static_cast<int>(Level::off) == SPDLOG_LEVEL_OFF);
+
+// Sinks format on the thread that logs, so its name is at hand.
+class ThreadNameFlag final : public spdlog::custom_flag_formatter {
+ public:
+  void format(const spdlog::details::log_msg& /*message*/, const std::tm& /*time*/,
+              spdlog::memory_buf_t& line) override {
+    const std::string_view name = thread_name();
+    line.append(name.data(), name.data() + name.size());
+  }
+  [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override {
+    return std::make_unique<ThreadNameFlag>();
+  }
+};
+
+struct Backend {
+  Backend() {
+    for (spdlog::logger* logger : {&library, &app}) {
+      logger->set_level(spdlog::level::trace);
+      logger->flush_on(spdlog::level::warn);
+    }
+    use({std::make_shared<spdlog::sinks::stderr_color_sink_mt>()});
+  }
+
+  void use(std::vector<spdlog::sink_ptr> sinks) const {
+    spdlog::pattern_formatter formatter;
+    formatter.add_flag<ThreadNameFlag>('N').set_pattern("%T.%e %^%l%$ %n [%N] %v");
+    for (const auto& sink : sinks) sink->set_formatter(formatter.clone());
+    outlet->flush();
+    outlet->set_sinks(std::move(sinks));
+  }
+
+  std::shared_ptr<spdlog::sinks::dist_sink_mt> outlet =
+      std::make_shared<spdlog::sinks::dist_sink_mt>();
+  spdlog::logger library{"mainspring", outlet};
+  spdlog::logger app{"app", outlet};
+};
+
+// Never destroyed: static destructors and workers may log while the process exits.
+Backend& backend() {
+  static auto* const instance = new Backend;
+  return *instance;
+}
+
+}  // namespace
+
+constinit Logger library{Logger::Source::library};
+constinit Logger app{Logger::Source::app};
+
+void Logger::write(Level level, fmt::string_view format, fmt::format_args args) const {
+  fmt::memory_buffer text;
+  fmt::vformat_to(fmt::appender(text), format, args);
+  spdlog::logger& logger = source_ == Source::app ? backend().app : backend().library;
+  logger.log(static_cast<spdlog::level::level_enum>(level),
+             spdlog::string_view_t{text.data(), text.size()});
+}
+
+void set_sinks(std::vector<std::shared_ptr<spdlog::sinks::sink>> sinks) {
+  if (std::find(sinks.begin(), sinks.end(), nullptr) != sinks.end()) {
+    throw UsageError("log::set_sinks() was given a null sink. To silence the logs, pass no sinks.");
+  }
+  backend().use(std::move(sinks));
+}
+
+}  // namespace mainspring::log

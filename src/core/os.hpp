@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "mainspring/core/time.hpp"
+
+/// What threads need from the operating system. Each system has one file that implements it.
+namespace mainspring::os {
+
+[[nodiscard]] bool is_main_thread() noexcept;
+void name_thread(const char* name) noexcept;
+
+/// The number of cores that this process may run on.
+[[nodiscard]] unsigned usable_cores() noexcept;
+
+/// Lets the calling thread run only on cores that nothing else wants. It cannot be undone, and
+/// the threads that it starts inherit it.
+void make_thread_background() noexcept;
+
+/// Asks that the calling thread's timed waits end on time, and that it then gets a core at once.
+void make_thread_punctual() noexcept;
+
+/// Sleeps while `word` holds `expected`, until `deadline` at most. It may return early.
+void wait_on(std::atomic<std::uint32_t>& word, std::uint32_t expected, TimePoint deadline) noexcept;
+
+/// Wakes a `wait_on`. It never reads `word`, which may be gone, and is safe in a signal handler.
+void wake(const std::atomic<std::uint32_t>* word) noexcept;
+
+/// Hands the allocator's free pages back to the system.
+void release_free_memory() noexcept;
+
+}  // namespace mainspring::os

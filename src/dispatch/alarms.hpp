@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "mainspring/core/detail/sync.hpp"
+
+namespace mainspring::detail {
+
+class Alarm;
+using AlarmTable = std::multimap<TimePoint, std::shared_ptr<Alarm>>;
+
+class Alarm {
+ public:
+  virtual ~Alarm() = default;
+  /// Runs on the timer thread, so it must be brief.
+  virtual void ring() noexcept = 0;
+  /// Its clock is gone, and it will never ring.
+  virtual void abandon() noexcept {}
+
+ private:
+  friend class Alarms;
+  // Guarded by the mutex of `Alarms`.
+  bool set_ = false;
+  AlarmTable::iterator place_;
+  AlarmTable::node_type spare_;  // Lets a repeating timer go on without allocating.
+};
+
+/// A table of alarms on one clock: the real one, which the timer thread serves, or a manual one.
+class Alarms {
+ public:
+  /// The real ones. Starts the thread on first use, or throws `PlatformError`. It sleeps until the
+  /// earliest alarm, and for good if there is none.
+  static Alarms& instance();
+  /// Those of the living `ManualClock`, else the real ones.
+  static std::shared_ptr<Alarms> for_new_timer();
+
+  explicit Alarms(std::optional<TimePoint> manual_start)
+      : manual_(manual_start.has_value()), manual_now_(manual_start.value_or(TimePoint{})) {}
+
+  [[nodiscard]] bool is_manual() const noexcept { return manual_; }
+  [[nodiscard]] TimePoint now() const noexcept {
+    return manual_ ? manual_now_.load() : Clock::now();
+  }
+  void set_now(TimePoint time) noexcept { manual_now_ = time; }
+
+  void set(std::shared_ptr<Alarm> alarm, TimePoint time);
+  void clear(Alarm& alarm) noexcept;
+  void call_at(TimePoint time, std::function<void()> fn);
+
+  [[nodiscard]] TimePoint earliest();
+  /// Removes the earliest alarm if it is due by `time`.
+  std::shared_ptr<Alarm> take_due(TimePoint time);
+
+ private:
+  [[noreturn]] void serve();
+  std::shared_ptr<Alarm> remove(Alarm& alarm) noexcept;
+
+  const bool manual_;
+  std::atomic<TimePoint> manual_now_;
+  Signal changed_;
+  std::mutex mutex_;  // Guards the table.
+  AlarmTable table_;
+};
+
+}  // namespace mainspring::detail

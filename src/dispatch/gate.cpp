@@ -1,0 +1,57 @@
+#include "mainspring/dispatch/detail/gate.hpp"
+
+#include <utility>
+
+#include "mainspring/dispatch/awaitables.hpp"
+
+namespace mainspring::detail {
+
+bool Gate::Awaiter::start() {
+  prepare(1);
+  {
+    const std::lock_guard lock{gate_.mutex_};
+    if (gate_.openings_ > openings_) return false;
+    if (gate_.shut_) throw Cancelled{};
+    link_ = std::exchange(gate_.end_, &next_);
+    *link_ = this;
+  }
+  on_stop_.emplace(stop_token_of(*scope()), OnStop{this});
+  return suspend();
+}
+
+void Gate::Awaiter::OnStop::operator()() const noexcept {
+  std::unique_lock lock{awaiter->gate_.mutex_};
+  if (awaiter->link_ == nullptr) return;
+  awaiter->gate_.unlink(*awaiter);
+  lock.unlock();
+  awaiter->cancel();
+}
+
+void Gate::unlink(Awaiter& awaiter) noexcept {
+  *awaiter.link_ = awaiter.next_;
+  (awaiter.next_ != nullptr ? awaiter.next_->link_ : end_) = awaiter.link_;
+  awaiter.link_ = nullptr;
+}
+
+Gate::Awaiter* Gate::take_first() noexcept {
+  const std::lock_guard lock{mutex_};
+  Awaiter* const awaiter = first_;
+  if (awaiter == nullptr || (!shut_ && awaiter->openings_ >= openings_)) return nullptr;
+  unlink(*awaiter);
+  return awaiter;
+}
+
+void Gate::open() noexcept {
+  ++openings_;
+  while (Awaiter* const awaiter = take_first()) awaiter->release(false);
+}
+
+void Gate::shut() noexcept {
+  {
+    const std::lock_guard lock{mutex_};
+    shut_ = true;
+  }
+  while (Awaiter* const awaiter = take_first()) awaiter->cancel();
+}
+
+}  // namespace mainspring::detail

@@ -1,0 +1,105 @@
+#include "mainspring/dispatch/parallel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "dispatch/failures.hpp"
+#include "dispatch/pool.hpp"
+#include "dispatch/queue_core.hpp"
+#include "dispatch/wait.hpp"
+
+namespace mainspring::detail {
+namespace {
+
+/// One parallel loop, on the caller's stack. Each thread that joins invites two more, so waking
+/// many workers takes logarithmic time. An invitation that no worker took is withdrawn, so the
+/// caller never waits for a worker that has not begun.
+class Loop {
+ public:
+  static constexpr std::size_t most_threads = 64;
+
+  Loop(Pool& pool, std::size_t count, std::size_t threads,
+       FunctionRef<std::size_t, std::size_t> run_range)
+      : pool_(pool), count_(count), threads_(threads), run_range_(run_range) {}
+
+  void run() {
+    // The helpers use this stack, so the caller cannot leave even by an exception. It enters the
+    // graph first, and a helper's `sync` that needs the caller is then the one to fail.
+    const Wait wait{{.call = "parallel_for()", .work = this, .still_running = true}, done_};
+    take_part(0);
+    if (--present_ > 0) block_until(done_, 0);
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  struct Invitation final : Runnable {
+    void run() noexcept override {
+      Loop& joined = *loop;
+      joined.take_part(seat);
+      if (--joined.present_ == 0) joined.done_.set();
+    }
+    Loop* loop;
+    std::size_t seat;
+    unsigned list;
+  };
+
+  void take_part(std::size_t seat) noexcept {
+    const std::size_t first = 2 * seat + 1;
+    const std::size_t end = next_ < count_ ? std::min(first + 2, threads_) : first;
+    for (std::size_t guest = first; guest < end; ++guest) {
+      ++present_;
+      invitations_[guest].loop = this;
+      invitations_[guest].seat = guest;
+      invitations_[guest].list = pool_.submit(invitations_[guest]);
+    }
+    run_ranges();
+    for (std::size_t guest = first; guest < end; ++guest) {
+      if (pool_.withdraw(invitations_[guest], invitations_[guest].list)) --present_;
+    }
+  }
+
+  void run_ranges() noexcept {
+    const Activity activity{nullptr, this};
+    // Ranges shrink towards the end: few claims, and the threads finish together.
+    const std::size_t smallest = std::max<std::size_t>(1, count_ / (threads_ * 128));
+    std::size_t begin = next_;
+    while (begin < count_) {
+      const std::size_t left = count_ - begin;
+      const std::size_t size = std::min(left, std::max(smallest, left / (threads_ * 4)));
+      if (!next_.compare_exchange_weak(begin, begin + size)) continue;
+      try {
+        run_range_(begin, begin + size);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard lock{error_mutex_};
+        keep_first(error_, std::current_exception());
+      }
+      begin = next_;
+    }
+  }
+
+  Pool& pool_;
+  const std::size_t count_;
+  const std::size_t threads_;
+  const FunctionRef<std::size_t, std::size_t> run_range_;
+  alignas(cache_line) std::atomic<std::size_t> next_{0};
+  alignas(cache_line) std::atomic<std::size_t> present_{1};  // Threads and open invitations.
+  Signal done_;
+  std::mutex error_mutex_;
+  std::exception_ptr error_;
+  std::array<Invitation, most_threads> invitations_;
+};
+
+}  // namespace
+
+void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_range) {
+  Pool* const own = Pool::current();
+  Pool& pool =
+      own != nullptr && own->priority() == Priority::background ? *own : Pool::of(Priority::high);
+  const std::size_t threads = std::min({count, std::size_t{pool.width()}, Loop::most_threads});
+  if (threads <= 1) return run_range(0, count);
+  Loop{pool, count, threads, run_range}.run();
+}
+
+}  // namespace mainspring::detail

@@ -1,0 +1,39 @@
+#include "mainspring/dispatch/pinned_queue.hpp"
+
+#include "dispatch/pinned_core.hpp"
+#include "mainspring/core/log.hpp"
+
+namespace mainspring {
+
+using detail::PinnedCore;
+
+PinnedQueue::PinnedQueue(std::string name, std::shared_ptr<Wakeup> wakeup)
+    : queue_(detail::QueueAccess::handle(std::make_shared<PinnedCore>(std::move(name)))) {
+  pin(std::move(wakeup));
+}
+
+PinnedQueue::~PinnedQueue() {
+  core().advance_to(PinnedCore::Stage::dead);
+  try {
+    if (!core().is_current()) pin(std::make_shared<Wakeup>());
+    unpin();
+  } catch (const UsageError& error) {
+    log::library(log::Level::critical, "A PinnedQueue cannot be destroyed here. {}", error.what());
+    std::terminate();
+  }
+  core().drop_all();
+}
+
+bool PinnedQueue::serve(Duration budget) {
+  return core().serve_to(core().position(), deadline_after(Clock::now(), budget));
+}
+
+void PinnedQueue::unpin() { core().unpin(); }
+
+void PinnedQueue::pin(std::shared_ptr<Wakeup> wakeup) { core().pin(std::move(wakeup)); }
+
+void PinnedQueue::close() noexcept { core().advance_to(PinnedCore::Stage::closed); }
+
+PinnedCore& PinnedQueue::core() const noexcept { return PinnedCore::of(queue_); }
+
+}  // namespace mainspring

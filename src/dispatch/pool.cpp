@@ -1,0 +1,246 @@
+#include "dispatch/pool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/threads.hpp"
+#include "dispatch/alarms.hpp"
+#include "dispatch/spin.hpp"
+#include "mainspring/core/log.hpp"
+
+namespace mainspring {
+namespace {
+
+constexpr unsigned blocking_threads = 64;
+constexpr unsigned spare_threads = 64;
+constexpr unsigned longest_chain = 64;  // Of runnables that skip the lists, one after another.
+
+std::atomic<unsigned> chosen_count{0};
+std::atomic<bool> count_in_use{false};
+
+}  // namespace
+
+unsigned worker_count() noexcept {
+  const unsigned chosen = chosen_count;
+  return chosen != 0 ? chosen : std::min(os::usable_cores(), detail::Pool::most_workers);
+}
+
+void set_worker_count(unsigned count) {
+  if (count < 1 || count > detail::Pool::most_workers) {
+    throw UsageError(fmt::format("set_worker_count({}) is out of range. Use 1 to {}.", count,
+                                 detail::Pool::most_workers));
+  }
+  if (count_in_use) {
+    throw UsageError(
+        "set_worker_count() came too late: the workers are in use. Call it at the start of main, "
+        "before any queue is made.");
+  }
+  chosen_count = count;
+}
+
+namespace detail {
+
+struct Pool::Worker {
+  Pool* pool;
+  unsigned list;
+  unsigned turn = 0;
+  bool busy = false;  // Whether work came soon enough last time to spin for more.
+  Runnable* next = nullptr;
+  Worker* next_sleeper = nullptr;
+  Signal woken{};
+};
+
+thread_local Pool::Worker* Pool::self_ = nullptr;
+
+Pool& Pool::of(Priority priority) {
+  // Never destroyed: their threads sleep through the end of the process.
+  static const std::array pools{new Pool{Priority::high}, new Pool{Priority::normal},
+                                new Pool{Priority::background}, new Pool{Priority::blocking}};
+  return *pools.at(static_cast<std::size_t>(priority));
+}
+
+Pool* Pool::current() noexcept { return self_ != nullptr ? self_->pool : nullptr; }
+
+Pool::Pool(Priority priority)
+    : priority_(priority),
+      width_(priority == Priority::blocking ? blocking_threads : worker_count()),
+      spare_(priority == Priority::blocking ? 0 : spare_threads),
+      lists_(priority == Priority::blocking ? 1 : width_) {
+  count_in_use = true;
+}
+
+void Pool::start() {
+  std::call_once(started_, [this] {
+    if (priority_ == Priority::background) Alarms::instance();  // See spawn().
+    const std::lock_guard lock{mutex_};
+    if (threads_ == 0) spawn();
+  });
+}
+
+unsigned Pool::submit(Runnable& runnable) noexcept {
+  thread_local unsigned turn = 0;
+  const unsigned index =
+      current() == this ? self_->list : turn++ % static_cast<unsigned>(lists_.size());
+  List& list = lists_[index];
+  {
+    const std::lock_guard lock{list.lock};
+    runnable.next_ = nullptr;
+    (list.head != nullptr ? list.tail->next_ : list.head) = &runnable;
+    list.tail = &runnable;
+    list.filled = true;
+  }
+  // A worker stops searching and then looks at the lists, so it sees this or we see it gone.
+  wake_one();
+  return index;
+}
+
+bool Pool::withdraw(Runnable& runnable, unsigned list) noexcept {
+  List& from = lists_[list];
+  const std::lock_guard lock{from.lock};
+  Runnable* before = nullptr;
+  for (Runnable* at = from.head; at != nullptr; before = std::exchange(at, at->next_)) {
+    if (at != &runnable) continue;
+    (before != nullptr ? before->next_ : from.head) = at->next_;
+    if (from.tail == at) from.tail = before;
+    from.filled = from.head != nullptr;
+    return true;
+  }
+  return false;
+}
+
+void Pool::submit_next(Runnable& runnable) noexcept {
+  if (current() == this && self_->next == nullptr) {
+    self_->next = &runnable;
+  } else {
+    submit(runnable);
+  }
+}
+
+void Pool::share_next() noexcept {
+  if (self_ != nullptr && self_->next != nullptr) {
+    self_->pool->submit(*std::exchange(self_->next, nullptr));
+  }
+}
+
+bool Pool::has_work() const noexcept {
+  return std::any_of(lists_.begin(), lists_.end(),
+                     [](const List& list) { return list.filled.load(); });
+}
+
+Runnable* Pool::take(Worker& worker) noexcept {
+  // Every other turn starts at another list, so a busy list of our own starves none.
+  const std::size_t first = ++worker.turn % 2 == 0 ? worker.turn / 2 : worker.list;
+  for (std::size_t i = 0; i < lists_.size(); ++i) {
+    List& list = lists_[(first + i) % lists_.size()];
+    if (!list.filled) continue;
+    const std::lock_guard lock{list.lock};
+    if (Runnable* const runnable = list.head) {
+      list.head = runnable->next_;
+      if (list.head == nullptr) list.filled = false;
+      return runnable;
+    }
+  }
+  return nullptr;
+}
+
+void Pool::wake_one() noexcept {
+  const auto enough = [this] { return searching_ > 0 || awake_ >= width_; };
+  if (enough()) return;
+  std::unique_lock lock{mutex_};
+  if (enough()) return;
+  if (Worker* const worker = sleepers_) {
+    sleepers_ = worker->next_sleeper;
+    ++awake_;
+    ++searching_;
+    lock.unlock();
+    worker->woken.set();
+  } else if (threads_ < width_ + spare_ || (awake_ == 0 && needy_ > 0)) {
+    try_spawn();
+  }
+}
+
+void Pool::try_spawn() noexcept {
+  try {
+    spawn();
+  } catch (const std::exception& error) {
+    if (!std::exchange(warned_, true)) log::library(log::Level::error, "{}", error.what());
+  }
+}
+
+void Pool::spawn() {
+  if (priority_ != Priority::background && current() == &of(Priority::background)) {
+    // A thread would inherit our low priority for good, so the timer thread starts it.
+    Alarms::instance().call_at(Clock::now(), [this] { wake_one(); });
+    return;
+  }
+  static constexpr std::array names{"high", "worker", "background", "blocking"};
+  const unsigned number = spawned_++;
+  const auto name = fmt::format("{} {}", names.at(static_cast<std::size_t>(priority_)), number + 1);
+  start_thread(name, [this, number] { work(number); }).detach();
+  ++threads_;
+  ++awake_;
+  ++searching_;
+}
+
+void Pool::work(unsigned number) {
+  if (priority_ == Priority::background) os::make_thread_background();
+  Worker worker{this, number % static_cast<unsigned>(lists_.size())};
+  self_ = &worker;
+  { const std::lock_guard counted_by_spawn{mutex_}; }
+  for (;;) {
+    Runnable* runnable = search(worker);
+    if (--searching_ == 0 && has_work()) wake_one();
+    for (unsigned chain = 0; runnable != nullptr;) {
+      runnable->run();
+      if (++chain % longest_chain == 0 && is_wanted()) share_next();
+      runnable = std::exchange(worker.next, nullptr);
+      if (runnable == nullptr && awake_ <= width_) runnable = take(worker);
+    }
+    ++searching_;
+  }
+}
+
+Runnable* Pool::search(Worker& worker) noexcept {
+  const TimePoint start = Clock::now();
+  for (;;) {
+    Runnable* found = nullptr;
+    const auto look = [&] { return (found = take(worker)) != nullptr; };
+    const bool spins = worker.busy && searching_ <= 1 + width_ / 4;
+    // The pause between looks lets a producer add several jobs before we come for them.
+    if (awake_ <= width_ && (spins ? spin_until(start + spin_limit, look, 16) : look())) {
+      return found;
+    }
+    {
+      const std::lock_guard lock{mutex_};
+      worker.next_sleeper = std::exchange(sleepers_, &worker);
+      --awake_;
+      --searching_;
+    }
+    if (has_work()) wake_one();
+    worker.woken.wait_until();
+    worker.woken.reset();
+    worker.busy = Clock::now() - start < short_wait;
+  }
+}
+
+Pool::Blocked::Blocked(Pool& pool, bool needs_pool) noexcept
+    : pool_(pool), needs_pool_(needs_pool) {
+  {
+    const std::lock_guard lock{pool_.mutex_};
+    --pool_.awake_;
+    if (needs_pool_) ++pool_.needy_;
+  }
+  if (pool_.has_work()) pool_.wake_one();
+}
+
+Pool::Blocked::~Blocked() {
+  const std::lock_guard lock{pool_.mutex_};
+  ++pool_.awake_;
+  if (needs_pool_) --pool_.needy_;
+}
+
+}  // namespace detail
+}  // namespace mainspring

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "mainspring/core/detail/sync.hpp"
+#include "mainspring/dispatch/queue.hpp"
+
+namespace mainspring::detail {
+
+/// Something that wants a worker: a queue with jobs, or a share of a parallel loop.
+class Runnable {
+ public:
+  virtual void run() noexcept = 0;
+
+ protected:
+  ~Runnable() = default;
+
+ private:
+  friend class Pool;
+  Runnable* next_ = nullptr;
+};
+
+/// The threads of one priority. They start when they are first needed, and sleep without a
+/// timeout. Each has a list of its own and takes from the others', so no line is hot for all.
+class Pool {
+ public:
+  static constexpr unsigned most_workers = 256;
+
+  static Pool& of(Priority priority);
+
+  /// The pool of the calling thread, if it is a worker.
+  [[nodiscard]] static Pool* current() noexcept;
+
+  [[nodiscard]] Priority priority() const noexcept { return priority_; }
+  [[nodiscard]] unsigned width() const noexcept { return width_; }
+
+  /// Makes sure of one thread, so that what a queue accepts will run. Throws `PlatformError`.
+  void start();
+
+  /// Returns the list that it joined, for `withdraw`.
+  unsigned submit(Runnable& runnable) noexcept;
+  /// Takes it back, unless a worker has it already.
+  bool withdraw(Runnable& runnable, unsigned list) noexcept;
+
+  /// Like `submit`, but a worker keeps it to run next, and wakes nobody. Only for a caller whose
+  /// job is about to end: whoever goes on to other work first calls `share_next`.
+  void submit_next(Runnable& runnable) noexcept;
+  static void share_next() noexcept;
+
+  /// Whether a runnable whose slice is over should give up its worker.
+  [[nodiscard]] bool is_wanted() const noexcept { return has_work() || awake_ > width_; }
+
+  /// Marks a worker as blocked for its lifetime, so that another thread takes its place. Spare
+  /// threads are limited, unless all are blocked and one of them `needs_pool` to be released.
+  class Blocked {
+   public:
+    Blocked(Pool& pool, bool needs_pool) noexcept;
+    Blocked(const Blocked&) = delete;
+    Blocked& operator=(const Blocked&) = delete;
+    ~Blocked();
+
+   private:
+    Pool& pool_;
+    bool needs_pool_;
+  };
+
+ private:
+  struct Worker;
+  struct alignas(cache_line) List {
+    SpinLock lock;  // Guards the rest. `filled` may be read without it.
+    std::atomic<bool> filled{false};
+    Runnable* head = nullptr;
+    Runnable* tail = nullptr;
+  };
+
+  explicit Pool(Priority priority);
+
+  [[nodiscard]] bool has_work() const noexcept;
+  Runnable* take(Worker& worker) noexcept;
+  void wake_one() noexcept;
+  void spawn();
+  void try_spawn() noexcept;
+  [[noreturn]] void work(unsigned number);
+  Runnable* search(Worker& worker) noexcept;
+
+  static thread_local Worker* self_;
+
+  const Priority priority_;
+  const unsigned width_;
+  const unsigned spare_;
+  std::vector<List> lists_;
+  std::once_flag started_;
+
+  // These change only when a worker runs out of work or finds some.
+  alignas(cache_line) std::atomic<unsigned> awake_{0};  // Neither asleep nor blocked.
+  std::atomic<unsigned> searching_{0};                  // Awake, and looking for work.
+
+  alignas(cache_line) std::mutex mutex_;  // Guards the rest.
+  Worker* sleepers_ = nullptr;
+  unsigned threads_ = 0;
+  unsigned spawned_ = 0;
+  unsigned needy_ = 0;
+  bool warned_ = false;
+};
+
+}  // namespace mainspring::detail

@@ -1,0 +1,105 @@
+#include "dispatch/serial_core.hpp"
+
+#include <utility>
+
+#include "dispatch/spin.hpp"
+#include "dispatch/tracker.hpp"
+
+namespace mainspring::detail {
+
+SerialCore::SerialCore(std::string name, Priority priority)
+    : OrderedCore(std::move(name), priority), pool_(Pool::of(priority)) {
+  pool_.start();
+}
+
+bool SerialCore::push(JobRef job, Entry entry, Tracker* tracker) {
+  std::unique_lock lock{lock_};
+  if (pools_refuse(entry)) return false;
+  incoming_.push(job, tracker);
+  last_producer_ = &this_thread;
+  if (std::exchange(held_, true)) return true;
+  self_ = shared_from_this();
+  lock.unlock();
+  if (entry == Entry::hop) {
+    pool_.submit_next(*this);
+  } else {
+    pool_.submit(*this);
+  }
+  return true;
+}
+
+void SerialCore::run() noexcept {
+  std::shared_ptr<QueueCore> last_owner;
+  bool yields = false;
+  {
+    JobRunner runner{*this};
+    Slice slice;
+    Batching batching;
+    unsigned jobs = 0;
+    bool own_post = false;
+    for (bool first = true;; first = false) {
+      if (batch_.empty()) {
+        batching.pause_after(std::exchange(jobs, 0), own_post);
+        const std::lock_guard lock{lock_};
+        if (incoming_.empty()) {
+          held_ = false;
+          last_owner = std::move(self_);
+          break;
+        }
+        batch_.append(incoming_);
+        own_post = last_producer_ == &this_thread;
+      }
+      if (!first) {
+        Pool::share_next();
+        if (slice.over()) {
+          yields = pool_.is_wanted();
+          if (yields) break;
+          slice = {};
+        }
+      }
+      runner.run(batch_.front());
+      batch_.pop();
+      ++jobs;
+    }
+  }
+  if (yields) pool_.submit(*this);
+}
+
+void SerialCore::sync(FunctionRef<> fn, Entry /*entry*/) {
+  if (!try_hold()) {
+    refuse_nested_sync();
+    // Most often another `sync` has it for a moment, and waiting that out beats a trip to a worker.
+    const TimePoint patience = Clock::now() + spin_limit / 4;
+    if (!spin_until(
+            patience, [&] { return try_hold(); }, 16)) {
+      return sync_in_turn(fn, Entry::cleanup);
+    }
+  }
+  const std::unique_ptr<SerialCore, decltype([](SerialCore* held) { held->let_go(); })> held{this};
+  const Activity activity{this};
+  fn();
+}
+
+bool SerialCore::try_hold() noexcept {
+  const std::lock_guard lock{lock_};
+  return !std::exchange(held_, true);
+}
+
+void SerialCore::let_go() noexcept {
+  std::unique_lock lock{lock_};
+  held_ = !incoming_.empty();
+  if (!held_) return;
+  self_ = shared_from_this();
+  lock.unlock();
+  pool_.submit(*this);
+}
+
+bool SerialCore::flush() {
+  std::unique_lock lock{lock_};
+  if (!held_) return false;
+  lock.unlock();
+  mark(all_flushed());
+  return true;
+}
+
+}  // namespace mainspring::detail

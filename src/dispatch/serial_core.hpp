@@ -1,0 +1,31 @@
+#pragma once
+
+#include "dispatch/ordered_core.hpp"
+#include "dispatch/pool.hpp"
+#include "dispatch/registry.hpp"
+
+namespace mainspring::detail {
+
+/// A serial queue on a pool.
+class SerialCore final : public OrderedCore, public Flushable, Runnable {
+ public:
+  SerialCore(std::string name, Priority priority);
+
+  bool push(JobRef job, Entry entry, Tracker* tracker) override;
+  void sync(FunctionRef<> fn, Entry entry) override;
+  bool flush() override;
+
+ private:
+  void run() noexcept override;
+  bool try_hold() noexcept;
+  void let_go() noexcept;
+
+  // Guarded by `lock_`.
+  bool held_ = false;  // By a worker, by a `sync`, or by the pool's list.
+  const ThreadState* last_producer_ = nullptr;
+  std::shared_ptr<QueueCore> self_;  // While the pool has it.
+
+  Pool& pool_;
+};
+
+}  // namespace mainspring::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "dispatch/activity.hpp"
+#include "mainspring/core/detail/sync.hpp"
+
+namespace mainspring::detail {
+
+class Tracker;
+
+/// What a blocked thread waits for.
+struct Awaited {
+  const char* call;                  ///< For the error: "sync()", "Group::wait()".
+  const QueueCore* queue = nullptr;  ///< Its turn on this queue,
+  const void* work = nullptr;        ///< or running jobs with this `Activity::work`,
+  const Tracker* tracker = nullptr;  ///< or this tracker's jobs that have not started.
+  std::uint64_t barrier = 0;         ///< On a concurrent queue: the last barrier ahead of it.
+  bool others_only = false;          ///< Work that this thread is in does not count.
+  bool still_running = false;        ///< It will wait, but runs other code until then.
+};
+
+/// An edge in the graph of who waits for whom. The wait that would close a cycle throws
+/// `DeadlockError` from its constructor, so the graph never has one.
+class Wait {
+ public:
+  /// The wait is over, and no longer an edge, once `done` is set.
+  Wait(const Awaited& awaited, const Signal& done);
+  Wait(const Wait&) = delete;
+  Wait& operator=(const Wait&) = delete;
+  ~Wait();
+
+ private:
+  /// A name for what `other`'s thread holds that this wait needs. Empty if there is nothing.
+  [[nodiscard]] std::string held_by(const Wait& other) const;
+  bool leads_to(const Wait& start, std::vector<std::string>& path);
+
+  const Awaited awaited_;
+  const Signal& done_;
+  const ThreadState* const thread_ = &this_thread;
+  const ThreadState held_ = this_thread;  // This part of its stack stays as it is.
+  // Guarded by the graph's mutex.
+  Wait* next_ = nullptr;
+  std::uint64_t visited_ = 0;
+};
+
+/// Blocks until `done` or the deadline, and returns which. A worker's pool is kept going meanwhile.
+/// `pools` has the `QueueCore::bits` of the queues that must run for `done` to be set.
+bool block_until(Signal& done, std::uint64_t pools, TimePoint deadline = never) noexcept;
+
+}  // namespace mainspring::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "mainspring/core/time.hpp"
+
+namespace mainspring {
+
+/// A summary of the last 1,024 samples. All zero if there are none.
+struct Percentiles {
+  Duration last{}, p50{}, p95{}, p99{}, worst{};
+};
+
+struct FrameStatistics {
+  std::uint64_t frames = 0;
+  /// Fewer than `frames` if some were replaced or hidden.
+  std::uint64_t swaps = 0;
+  /// Refreshes, or slots of the limiter, that passed with no new picture while one was wanted.
+  std::uint64_t missed_refreshes = 0;
+
+  /// From the start of one frame to that of the next.
+  Percentiles frame{};
+  /// The hooks, less the draws that ran inside them.
+  Percentiles update{};
+  /// The draws, the wait for the GPU where it is measured, and not the swap.
+  Percentiles draw{};
+  /// From the arrival of a frame's oldest input event until its swap returns.
+  Percentiles input_to_swap{};
+
+  /// Tasks that wait on each pinned queue.
+  std::uint64_t main_backlog = 0, frame_backlog = 0, gl_backlog = 0;
+};
+
+/// A small table, in milliseconds.
+[[nodiscard]] std::string to_string(const FrameStatistics& statistics);
+
+}  // namespace mainspring

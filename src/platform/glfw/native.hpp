@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "mainspring/platform/platform.hpp"
+#include "platform/glfw/glfw.hpp"
+#include "platform/window_access.hpp"
+
+// What GLFW leaves to each window system. One folder for each operating system implements it.
+namespace mainspring::detail {
+
+/// The calls that mirror `Window`'s have their meaning and their threads.
+class NativeWindow {
+ public:
+  virtual ~NativeWindow() = default;
+
+  [[nodiscard]] virtual NativeHandles handles() const = 0;
+  /// Asked once, with the context current.
+  [[nodiscard]] virtual RefreshSource find_refresh_source() const {
+    return RefreshSource::swap_returns;
+  }
+
+  virtual bool wait_for_display() { return true; }
+  /// A frame is about to draw.
+  virtual void before_gl_calls() noexcept {}
+  virtual void before_swap() {}
+  virtual void after_gl_calls() noexcept {}
+  [[nodiscard]] virtual WindowAccess::Shown last_shown() const { return {}; }
+  [[nodiscard]] virtual bool is_covered() const { return false; }
+};
+
+/// It lives between `glfwInit` and `glfwTerminate`. Thread 0, unless a call says otherwise.
+class NativeSystem {
+ public:
+  /// For a loop of the system's own, which GLFW's wait does not return from.
+  struct NestedLoop {
+    /// Serves the main queue, and makes sure of a further `wake` if one is needed.
+    std::function<void()> serve;
+    std::function<bool()> is_quitting;
+  };
+
+  static void before_init();
+  /// The advice for when `glfwInit` fails.
+  [[nodiscard]] static const char* no_display_advice();
+  [[nodiscard]] static std::unique_ptr<NativeSystem> create(NestedLoop nested);
+  virtual ~NativeSystem() = default;
+
+  [[nodiscard]] virtual std::vector<Feature> missing_features() const { return {}; }
+  /// Whether a context can be shared only while no thread has it current.
+  [[nodiscard]] virtual bool needs_root_context() const { return false; }
+
+  /// Ends `glfwWaitEvents`. Any thread.
+  virtual void wake() noexcept { glfwPostEmptyEvent(); }
+  /// GLFW has just handled events. Throws `PlatformError` if the connection is lost.
+  virtual void check_connection() {}
+
+  virtual void hint_window(const WindowOptions& /*options*/) {}
+  /// `uncovered` may be called from any thread, until the result is destroyed.
+  [[nodiscard]] virtual std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
+                                                             const WindowOptions& options,
+                                                             std::function<void()> uncovered) = 0;
+
+  /// By default it asks GLFW, and answers at once.
+  virtual void fetch_clipboard(const std::function<void(ClipboardText)>& answer,
+                               const std::stop_token& stop);
+};
+
+}  // namespace mainspring::detail

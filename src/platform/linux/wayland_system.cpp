@@ -1,0 +1,153 @@
+#include <condition_variable>
+#include <utility>
+
+#include "platform/linux/systems.hpp"
+#include "platform/linux/wayland_listener.hpp"
+
+// Weak, so that we also link with a GLFW that was built without Wayland.
+extern "C" {
+[[gnu::weak]] wl_display* glfwGetWaylandDisplay();
+[[gnu::weak]] wl_surface* glfwGetWaylandWindow(GLFWwindow* window);
+}
+
+namespace mainspring::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Hiding a window brings no event. Its frame callbacks just stop, and after this long we say so.
+constexpr Duration patience = 80ms;
+
+class WaylandWindow final : public NativeWindow {
+ public:
+  WaylandWindow(WaylandListener& listener, GLFWwindow* window, bool frame_callbacks,
+                std::function<void()> uncovered)
+      : listener_(listener),
+        surface_(glfwGetWaylandWindow(window)),
+        wrapper_(static_cast<wl_surface*>(wl_proxy_create_wrapper(surface_))),
+        frame_callbacks_(frame_callbacks),
+        uncovered_(std::move(uncovered)) {
+    wl_proxy_set_queue(reinterpret_cast<wl_proxy*>(wrapper_), listener_.queue());
+  }
+
+  ~WaylandWindow() override {
+    const std::lock_guard lock{listener_.mutex()};
+    if (callback_ != nullptr) end_callback();
+    wl_proxy_wrapper_destroy(wrapper_);
+  }
+
+  [[nodiscard]] NativeHandles handles() const override {
+    return {WindowSystem::wayland, display_, reinterpret_cast<std::uintptr_t>(surface_)};
+  }
+
+  [[nodiscard]] RefreshSource find_refresh_source() const override {
+    return frame_callbacks_ ? RefreshSource::frame_callbacks : RefreshSource::swap_returns;
+  }
+
+  bool wait_for_display() override {
+    std::unique_lock lock{listener_.mutex()};
+    return done_.wait_until(lock, asked_at_ + patience, [this] { return callback_ == nullptr; });
+  }
+
+  // The swap commits this request along with the picture.
+  void before_swap() override {
+    static constexpr wl_callback_listener on_done{
+        [](void* self, wl_callback* /*callback*/, std::uint32_t milliseconds) {
+          static_cast<WaylandWindow*>(self)->on_shown(milliseconds);
+        }};
+    const std::lock_guard lock{listener_.mutex()};
+    ++swaps_;
+    if (!frame_callbacks_ || callback_ != nullptr) return;
+    callback_ = wl_surface_frame(wrapper_);
+    wl_callback_add_listener(callback_, &on_done, this);
+    listener_.expect_callback();
+    asked_at_ = Clock::now();
+    asked_swap_ = swaps_;
+  }
+
+  [[nodiscard]] WindowAccess::Shown last_shown() const override {
+    const std::lock_guard lock{listener_.mutex()};
+    return shown_;
+  }
+
+  [[nodiscard]] bool is_covered() const override {
+    const std::lock_guard lock{listener_.mutex()};
+    return callback_ != nullptr && Clock::now() >= asked_at_ + patience;
+  }
+
+ private:
+  void on_shown(std::uint32_t milliseconds) {
+    // Our own stamp is finer than the compositor's, but late if this thread had to wait for a
+    // core. Its clock has no stated zero, so the least difference yet stands for no delay.
+    const TimePoint now = Clock::now();
+    const Duration offset = now.time_since_epoch() - std::chrono::milliseconds{milliseconds};
+    const bool same_clock = std::chrono::abs(offset - least_offset_) < patience;
+    least_offset_ = same_clock ? std::min(offset, least_offset_ + 5us) : offset;
+    shown_ = {asked_swap_, now - std::max<Duration>(offset - least_offset_ - 1ms, 0ms)};
+
+    end_callback();
+    done_.notify_all();
+    if (now >= asked_at_ + patience) uncovered_();
+  }
+
+  void end_callback() {
+    wl_callback_destroy(std::exchange(callback_, nullptr));
+    listener_.forget_callback();
+  }
+
+  WaylandListener& listener_;
+  wl_display* display_ = glfwGetWaylandDisplay();
+  wl_surface* surface_;
+  wl_surface* wrapper_;  // Its callbacks go to the listener's queue.
+  const bool frame_callbacks_;
+  std::function<void()> uncovered_;
+
+  // Guarded by the listener's mutex.
+  std::condition_variable done_;
+  wl_callback* callback_ = nullptr;
+  TimePoint asked_at_{};
+  std::uint64_t swaps_ = 0;
+  std::uint64_t asked_swap_ = 0;
+  WindowAccess::Shown shown_;
+  Duration least_offset_{};
+};
+
+class WaylandSystem final : public NativeSystem {
+ public:
+  [[nodiscard]] std::vector<Feature> missing_features() const override {
+    return {Feature::position, Feature::floating,     Feature::opacity,
+            Feature::icon,     Feature::pointer_warp, Feature::exclusive_fullscreen};
+  }
+
+  // GLFW reports a lost connection only as endless close requests.
+  void check_connection() override {
+    if (wl_display_get_error(glfwGetWaylandDisplay()) != 0 && !std::exchange(lost_, true)) {
+      throw PlatformError("The connection to the Wayland compositor was lost.");
+    }
+  }
+
+  void hint_window([[maybe_unused]] const WindowOptions& options) override {
+#if MAINSPRING_GLFW_3_4
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, options.app_id.c_str());
+#endif
+    // The compositor decides, and GLFW would spend a request on asking.
+    glfwWindowHint(GLFW_FOCUS_ON_SHOW, GLFW_FALSE);
+  }
+
+  [[nodiscard]] std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
+                                                     const WindowOptions& options,
+                                                     std::function<void()> uncovered) override {
+    return std::make_unique<WaylandWindow>(listener_, window, options.frame_callbacks,
+                                           std::move(uncovered));
+  }
+
+ private:
+  WaylandListener listener_{glfwGetWaylandDisplay()};
+  bool lost_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<NativeSystem> make_wayland_system() { return std::make_unique<WaylandSystem>(); }
+
+}  // namespace mainspring::detail

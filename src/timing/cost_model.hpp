@@ -1,0 +1,41 @@
+#pragma once
+
+#include <utility>
+
+#include "timing/recent.hpp"
+
+namespace mainspring::detail {
+
+/// Predicts how long a frame takes, from its planned start until it is handed to the display.
+class CostModel {
+ public:
+  void add(Duration cost) noexcept {
+    latest_.add(cost);
+    block_worst_ = std::max(block_worst_, cost);
+    if (++count_ % block == 0) {
+      blocks_.add(std::exchange(block_worst_, {}));
+      long_run_ = blocks_.from_top(ignored_blocks);
+    }
+    typical_ = latest_.median();
+    // One slow frame is a spike. Two among the latest may be a new load, and count at once.
+    bound_ = std::max(long_run_, latest_.from_top(1));
+  }
+
+  [[nodiscard]] bool knows() const noexcept { return blocks_.size() > 0; }
+  [[nodiscard]] Duration typical() const noexcept { return typical_; }
+  /// What all but about one frame in 400 stay within.
+  [[nodiscard]] Duration bound() const noexcept { return bound_; }
+
+ private:
+  // Slow frames come in runs, and a run should count once. So the long view keeps only the worst
+  // of each block.
+  static constexpr std::size_t block = 8;
+  static constexpr std::size_t ignored_blocks = 2;
+
+  Recent<block> latest_;
+  Recent<96> blocks_;
+  std::size_t count_ = 0;
+  Duration block_worst_{}, long_run_{}, typical_{}, bound_{};
+};
+
+}  // namespace mainspring::detail

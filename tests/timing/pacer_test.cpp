@@ -1,0 +1,197 @@
+#include "support/support.hpp"
+#include "timing/simulated_display.hpp"
+
+// The least mean latency is half a period plus the work. The usual loop's is two and a half.
+namespace {
+
+constexpr auto swap_returns = ms::RefreshSource::swap_returns;
+constexpr auto frame_callbacks = ms::RefreshSource::frame_callbacks;
+
+Simulation::Result settled(Simulation& display) {
+  display.run(1000);
+  return display.run(5000);
+}
+
+double in_periods(ms::Duration time, const Simulation& display) {
+  return ms::to_seconds(time) / ms::to_seconds(display.period);
+}
+
+TEST(Pacer, ComesWithinAMillisecondOfTheLimitAtEveryRate) {
+  for (const double hertz : {59.94, 60.0, 75.0, 144.0, 240.0, 360.0}) {
+    Simulation display;
+    display.set_rate(hertz, std::round(hertz));
+    display.cpu = [] { return 1ms; };
+    const auto result = settled(display);
+    EXPECT_LT(result.missed, 0.001) << hertz;
+    EXPECT_LT(result.latency, 0.5 + in_periods(2ms, display)) << hertz;
+  }
+}
+
+TEST(Pacer, FromSwapReturnsDrainsAnyDriversQueueAndRepeatsNoFrame) {
+  for (const double hertz : {59.94, 144.0, 360.0}) {
+    for (const std::size_t depth : {0U, 1U, 2U, 3U}) {
+      SCOPED_TRACE(fmt::format("{} Hz, depth {}", hertz, depth));
+      Simulation display;
+      display.set_rate(hertz, std::round(hertz));
+      display.source = swap_returns;
+      display.depth = depth;
+      display.cpu = [] { return 700us; };
+      const auto result = settled(display);
+      EXPECT_LT(result.missed, 0.0001);
+      EXPECT_LT(result.latency, 0.65 + in_periods(2ms, display));
+    }
+  }
+}
+
+TEST(Pacer, KeepsOneFrameQueuedIfFramesMayNotRunEarly) {
+  Simulation display;
+  display.source = swap_returns;
+  display.may_run_early = false;
+  const auto result = settled(display);
+  EXPECT_LT(result.missed, 0.0001);
+  EXPECT_NEAR(result.latency, 1.8, 0.1);
+}
+
+TEST(Pacer, TurnedOffItIsTheUsualLoop) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.just_in_time = false;
+    EXPECT_NEAR(settled(display).latency, 2.5, 0.02);
+  }
+}
+
+TEST(Pacer, CountsTheGpusShare) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.gpu = 6ms;
+    const auto result = settled(display);
+    EXPECT_LT(result.missed, 0.001);
+    EXPECT_NEAR(result.latency, 0.55 + in_periods(8ms, display), 0.08);
+  }
+}
+
+TEST(Pacer, KeepsTheFullRateWhereCpuAndGpuMustOverlap) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.cpu = [] { return 11ms; };
+    display.gpu = 11ms;
+    EXPECT_LT(settled(display).missed, 0.01);
+  }
+}
+
+TEST(Pacer, LearnsADeadlineThatLiesBeforeTheRefresh) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.deadline = 7ms;
+    const auto result = settled(display);
+    EXPECT_LT(result.missed, 0.005);
+    EXPECT_LT(result.latency, source == frame_callbacks ? 1.4 : 2.4);
+  }
+}
+
+TEST(Pacer, UnderAnyLoadMissesHardlyMoreThanTheUsualLoopAndIsNoSlower) {
+  using Load = std::function<ms::Duration(std::mt19937&)>;
+  const std::vector<std::pair<const char*, Load>> loads{
+      {"8 ms", [](auto&) { return 8ms; }},
+      {"14 ms", [](auto&) { return 14ms; }},
+      {"16 ms", [](auto&) { return 16ms; }},
+      {"20 ms", [](auto&) { return 20ms; }},
+      {"27 ms", [](auto&) { return 27ms; }},
+      {"random", [](auto& random) { return 1ms + random() % 12'000 * 1us; }},
+      {"spikes in 200", [](auto& random) { return random() % 200 == 0 ? 12ms : 2ms; }},
+      {"spikes in 100", [](auto& random) { return random() % 100 == 0 ? 12ms : 2ms; }},
+      {"long spikes in 30", [](auto& random) { return random() % 30 == 0 ? 24ms : 2ms; }}};
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    for (const auto& [name, load] : loads) {
+      SCOPED_TRACE(fmt::format("{}, source {}", name, static_cast<int>(source)));
+      const auto run = [&, &cost = load](bool just_in_time) {
+        std::mt19937 random{3};
+        Simulation display;
+        display.source = source;
+        display.just_in_time = just_in_time;
+        display.cpu = [&] { return cost(random); };
+        return settled(display);
+      };
+      const auto ours = run(true);
+      const auto usual = run(false);
+      EXPECT_LT(ours.missed, usual.missed + 0.01);
+      EXPECT_LT(ours.latency, usual.latency + 0.02);
+    }
+  }
+}
+
+TEST(Pacer, FollowsASuddenLoadWithinAFewFramesAndRecovers) {
+  Simulation display;
+  display.run(1000);
+  display.cpu = [] { return 10ms; };
+  EXPECT_LT(display.run(100).missed, 0.035);
+  display.cpu = [] { return 2ms; };
+  EXPECT_LT(settled(display).latency, 0.7);
+}
+
+TEST(Pacer, HoldsTheTopRateOfAVariableDisplayAndAddsNoWaitBelowIt) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.variable = true;
+    display.set_rate(144, 144);
+    const auto fast = settled(display);
+    EXPECT_LT(fast.missed, 0.005);
+    EXPECT_LT(fast.latency, 1.2);
+
+    display.cpu = [] { return 10ms; };
+    display.run(100);
+    const ms::TimePoint start = display.now();
+    display.run(1000);
+    EXPECT_LT(display.now() - start, 1000 * 10'100us);
+  }
+}
+
+TEST(Pacer, FollowsAMoveToAnotherMonitor) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.cpu = [] { return 1ms; };
+    for (const double hertz : {60.0, 144.0, 60.0, 120.0, 60.0, 75.0}) {
+      SCOPED_TRACE(fmt::format("{} Hz, source {}", hertz, static_cast<int>(source)));
+      // Wayland does not say which monitor it is, so there the hint stays that of the fastest.
+      display.set_rate(hertz, source == frame_callbacks ? 144 : hertz);
+      const auto result = settled(display);
+      EXPECT_LT(result.missed, 0.002);
+      EXPECT_LT(result.latency, 0.65 + in_periods(2500us, display));
+    }
+  }
+}
+
+TEST(Pacer, ResumesAtOnceAfterASuspendOfAnHour) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    display.run(1000);
+    display.suspend(1h);
+    const ms::TimePoint woken = display.now();
+    display.run(10);
+    EXPECT_LT(display.now() - woken, 12 * display.period);
+    const auto result = display.run(1000);
+    EXPECT_LT(result.missed, 0.003);
+    EXPECT_LT(result.latency, 0.85);
+  }
+}
+
+TEST(Pacer, FallsBackToTheMonitorsRateWhereTheSwapDoesNotBlock) {
+  for (const int frames_that_block : {0, 500}) {
+    Simulation display;
+    display.source = swap_returns;
+    if (frames_that_block > 0) display.run(frames_that_block);
+    display.blocks = false;
+    const ms::TimePoint start = display.now();
+    display.run(6000);
+    EXPECT_NEAR(ms::to_seconds(display.now() - start), 100, 1.5);
+  }
+}
+
+}  // namespace

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "mainspring/app/layer.hpp"
+#include "mainspring/app/options.hpp"
+#include "mainspring/dispatch/detail/gate.hpp"
+#include "mainspring/timing/statistics.hpp"
+
+namespace mainspring {
+
+namespace detail {
+class Runtime;
+[[nodiscard]] Runtime& runtime_of(const Application& app) noexcept;
+/// `request_frame`, in a form that outlives the application.
+[[nodiscard]] std::function<void()> frame_requester(const Application& app);
+}  // namespace detail
+
+/// A program: its windows, its loop and its layers. Derive from it and override the hooks.
+///
+/// The thread that constructs it is its thread 0, and must also run and destroy it. The window
+/// exists and its context is current in the constructor and the destructor, so plain members may
+/// hold GL objects. Calls are safe from any thread unless they say otherwise.
+class Application : public Hooks {
+ public:
+  /// Throws `UsageError` for a bad option, and `PlatformError` if the system refuses.
+  explicit Application(Options options = {});
+  ~Application() override;
+
+  /// Runs until `quit`, shuts down, destroys the layers, and returns the exit code. It rethrows
+  /// the first exception that escaped a hook or a task. Thread 0, once.
+  int run();
+  /// Ends the loop after the frame in progress. The first code counts.
+  void quit(int exit_code = 0) const noexcept;
+
+  /// As they are after any `Launch`.
+  [[nodiscard]] const Options& options() const noexcept;
+  [[nodiscard]] FrameStatistics statistics() const;
+
+  /// Served on thread 0.
+  [[nodiscard]] const Queue& main_queue() const noexcept;
+  /// Served on thread 0 too, where a native dialog may block it. Frames go on, except in `single`.
+  [[nodiscard]] const Queue& dialog_queue() const noexcept;
+  [[nodiscard]] const GlQueue& gl_queue() const noexcept;
+
+  /// Makes sure of one more frame. It matters only when drawing on demand.
+  void request_frame() const noexcept;
+  /// `co_await next_frame()` requests a frame, and goes on as it starts, before its hooks.
+  [[nodiscard]] detail::Gate::Awaiter next_frame() const;
+
+  /// Sends an event, of the program's own type or a built-in one, through the next frame's hooks.
+  template <class T>
+  void post_event(T what) const {
+    post(Event{std::move(what)});
+  }
+
+  /// Constructs a layer, to stand above the layers so far and below every overlay. It is attached
+  /// once the current event or pass of hooks is over. The frame thread, or the constructor.
+  template <std::derived_from<Layer> L, class... Args>
+  L& push_layer(Args&&... args) {
+    return push<L>(false, std::forward<Args>(args)...);
+  }
+  /// The same, on top of all. Input that an overlay handles is left out of `Frame::input()`.
+  template <std::derived_from<Layer> L, class... Args>
+  L& push_overlay(Args&&... args) {
+    return push<L>(true, std::forward<Args>(args)...);
+  }
+  /// The layer gets no more hooks but `on_detach`, and is destroyed once its scope is empty and its
+  /// draws are done. It may remove itself. The frame thread, or the constructor.
+  void remove_layer(Layer& layer);
+
+  /// The main window. Closing it ends the program.
+  [[nodiscard]] Window& window() const noexcept;
+  /// Opens another, which shares GL objects with the rest. From the constructor it is ready on
+  /// return. Later, `WindowOpened` says when, and a failure ends the program like that of a task.
+  std::shared_ptr<Window> open_window(const WindowOptions& options);
+  /// Closes it between two frames, with no `WindowClose` event. Closing it twice does no harm.
+  void close_window(const Window& window) const;
+
+  /// The primary one is first.
+  [[nodiscard]] std::vector<Monitor> monitors() const;
+  /// What a Vulkan instance must enable. Throws `PlatformError` if there is no Vulkan here.
+  [[nodiscard]] std::vector<const char*> vulkan_extensions() const;
+
+  /// Throws `UsageError` unless `text` is UTF-8.
+  void set_clipboard(std::string text) const;
+  /// Calls `answer` among a later frame's events, unless the program quits first.
+  void read_clipboard(std::function<void(const ClipboardText&)> answer) const;
+  /// The same, to be awaited. It throws `PlatformError` if the read fails.
+  [[nodiscard]] Task<std::string> read_clipboard() const;
+
+ private:
+  friend detail::Runtime& detail::runtime_of(const Application& app) noexcept;
+  explicit Application(std::unique_ptr<detail::Runtime> runtime);
+
+  template <class L, class... Args>
+  L& push(bool overlay, Args&&... args) {
+    require_layer_thread(overlay ? "push_overlay()" : "push_layer()");
+    const detail::LayerHost host{*this};
+    auto layer = std::make_unique<L>(std::forward<Args>(args)...);
+    L& pushed = *layer;
+    adopt(std::move(layer), overlay);
+    return pushed;
+  }
+  void require_layer_thread(const char* call) const;
+  void adopt(std::unique_ptr<Layer> layer, bool overlay);
+  void post(Event event) const;
+
+  std::unique_ptr<detail::Runtime> runtime_;
+};
+
+}  // namespace mainspring

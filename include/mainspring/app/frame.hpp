@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+
+#include "mainspring/app/gpu.hpp"
+#include "mainspring/events/input.hpp"
+
+namespace mainspring {
+
+class Hooks;
+
+namespace detail {
+class FrameLoop;
+class WindowSet;
+
+/// Where and when a draw runs.
+struct DrawTarget {
+  Renderer* renderer = nullptr;  ///< Null if the window is not to be drawn in.
+  std::uint64_t position = 0;    ///< In the GL queue's stream.
+  PixelSize framebuffer{};
+  WindowId window = no_window;
+  bool at_once = false;
+
+  void run(FunctionRef<Gpu&> fn) const;
+  void defer(JobRef job) const;
+};
+}  // namespace detail
+
+/// One fixed step of the simulation. It is valid during `on_step`.
+class Step {
+ public:
+  Step(const Step&) = delete;
+  Step& operator=(const Step&) = delete;
+
+  [[nodiscard]] std::uint64_t index() const noexcept { return index_; }
+  /// The simulated time at its start: exactly `index()` steps.
+  [[nodiscard]] Duration time() const noexcept { return time_; }
+  /// The same for every step.
+  [[nodiscard]] Duration delta() const noexcept { return delta_; }
+  [[nodiscard]] double delta_seconds() const noexcept { return to_seconds(delta_); }
+
+  /// The input that was stamped within this step, less what an overlay captured.
+  [[nodiscard]] const Input& input() const;
+  [[nodiscard]] const Input& input(const Window& window) const;
+
+ private:
+  friend detail::FrameLoop;
+  friend Hooks;
+  Step(detail::WindowSet& windows, std::uint64_t index, Duration time, Duration delta) noexcept
+      : windows_(windows), index_(index), time_(time), delta_(delta) {}
+
+  detail::WindowSet& windows_;
+  std::uint64_t index_;
+  Duration time_;
+  Duration delta_;
+  std::size_t ignored_ = 0;  // By hooks that do not override on_step().
+};
+
+/// One frame. It is valid during the hook that is handed it, and only on that thread. A call that
+/// takes a window throws `UsageError` if that has closed, or is another application's.
+class Frame {
+ public:
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  [[nodiscard]] std::uint64_t index() const noexcept { return index_; }
+  /// Since the first frame. Deltas are free of timer jitter, and add up to this.
+  [[nodiscard]] Duration time() const noexcept { return time_; }
+  [[nodiscard]] Duration delta() const noexcept { return delta_; }
+  [[nodiscard]] double seconds() const noexcept { return to_seconds(time_); }
+  [[nodiscard]] double delta_seconds() const noexcept { return to_seconds(delta_); }
+  /// From 0 to 1: how far to blend from the step before the last towards the last.
+  [[nodiscard]] double interpolation() const noexcept { return interpolation_; }
+
+  /// The input since the last frame, less what an overlay captured.
+  [[nodiscard]] const Input& input() const;
+  [[nodiscard]] const Input& input(const Window& window) const;
+  /// The same with nothing left out.
+  [[nodiscard]] const Input& raw_input() const;
+  [[nodiscard]] const Input& raw_input(const Window& window) const;
+
+  /// False while it is minimised, covered or not yet open. Its draws and swap are skipped then.
+  [[nodiscard]] bool visible() const;
+  [[nodiscard]] bool visible(const Window& window) const;
+
+  /// Adds to this frame's drawing, in the main window. In `split`, `fn` runs later on the GL
+  /// thread, so it must capture by value, and a newer frame may replace this one whole. Anything
+  /// with a lasting effect belongs on the GL queue instead.
+  template <GlCallable F>
+  void draw(F fn) {
+    draw(main_window(), std::move(fn));
+  }
+
+  /// The same in any window, with its context current. A window other than the main one is swapped
+  /// only in frames that draw in it.
+  template <GlCallable F>
+  void draw(const Window& window, F fn) {
+    const detail::DrawTarget target = aim_at(window);
+    if (target.renderer == nullptr) return;
+    auto job = [target, fn = std::move(fn)]() mutable {
+      auto call = [&fn](Gpu& gpu) { detail::call_with(gpu, fn); };
+      target.run(detail::FunctionRef<Gpu&>{call});
+    };
+    if (target.at_once) return job();
+    detail::with_job(job, [&](detail::JobRef ref) { target.defer(ref); });
+  }
+
+ private:
+  friend detail::FrameLoop;
+  Frame(detail::WindowSet& windows, detail::Renderer& renderer, const Queue& own_queue) noexcept
+      : windows_(windows), renderer_(renderer), own_queue_(own_queue) {}
+
+  [[nodiscard]] const Window& main_window() const noexcept;
+  [[nodiscard]] detail::DrawTarget aim_at(const Window& window) const;
+
+  detail::WindowSet& windows_;
+  detail::Renderer& renderer_;
+  const Queue& own_queue_;
+  std::uint64_t index_ = 0;
+  Duration time_{};
+  Duration delta_{};
+  double interpolation_ = 0;
+  bool draws_anyway_ = false;
+};
+
+}  // namespace mainspring

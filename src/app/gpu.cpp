@@ -1,0 +1,146 @@
+#include "mainspring/app/gpu.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "app/renderer.hpp"
+#include "platform/window_access.hpp"
+
+namespace mainspring {
+namespace {
+
+// The few names that we need, from the OpenGL registry, so that no GL header is.
+enum GlName : unsigned {
+  gl_pack_row_length = 0x0D02,
+  gl_pack_skip_rows = 0x0D03,
+  gl_pack_skip_pixels = 0x0D04,
+  gl_pack_alignment = 0x0D05,
+  gl_unsigned_byte = 0x1401,
+  gl_rgba = 0x1908,
+  gl_pixel_pack_buffer = 0x88EB,
+  gl_pixel_pack_buffer_binding = 0x88ED,
+  gl_read_framebuffer = 0x8CA8,
+  gl_read_framebuffer_binding = 0x8CAA,
+};
+
+}  // namespace
+
+struct Gpu::Functions {
+  template <class... Args>
+  struct Call {
+    Call(const Window& window, const char* name)
+        : address(reinterpret_cast<void (*)(Args...)>(window.gl_function(name))) {}
+    void operator()(Args... args) const {
+      if (address != nullptr) address(args...);
+    }
+    void (*address)(Args...);
+  };
+
+  const Window& window;
+  Call<int, int, int, int> viewport{window, "glViewport"};
+  Call<> flush{window, "glFlush"};
+  Call<> finish{window, "glFinish"};
+  Call<unsigned, int*> get_integer{window, "glGetIntegerv"};
+  Call<unsigned, int> pixel_store{window, "glPixelStorei"};
+  Call<unsigned, unsigned> bind_buffer{window, "glBindBuffer"};
+  Call<unsigned, unsigned> bind_framebuffer{window, "glBindFramebuffer"};
+  Call<int, int, int, int, unsigned, unsigned, void*> read_pixels{window, "glReadPixels"};
+};
+
+Gpu::Gpu(detail::Renderer& renderer, const Queue& queue, std::shared_ptr<Window> window,
+         PixelSize framebuffer)
+    : renderer_(renderer), queue_(queue), window_(std::move(window)), framebuffer_(framebuffer) {}
+
+Gpu::~Gpu() {
+  while (!objects_.empty()) destroy(*objects_.back());
+}
+
+const Gpu::Functions& Gpu::functions() {
+  if (!functions_) functions_ = std::make_unique<Functions>(Functions{*window_});
+  return *functions_;
+}
+
+void Gpu::adopt(const std::shared_ptr<detail::GpuSlot>& slot) {
+  slot->place = objects_.insert(objects_.end(), slot);
+  slot->owner = this;
+}
+
+void Gpu::destroy(detail::GpuSlot& slot) noexcept {
+  const detail::Renderer::Selection selected{renderer_, *this};
+  slot.owner = nullptr;
+  slot.reset();
+  objects_.erase(slot.place);
+}
+
+void Gpu::begin_frame(PixelSize framebuffer) {
+  framebuffer_ = framebuffer;
+  if (!detail::WindowAccess::has_context(*window_)) return;
+  if (framebuffer.width > 0 && framebuffer.height > 0) {
+    detail::WindowAccess::prepare(*window_, framebuffer);
+  }
+  functions().viewport(0, 0, framebuffer.width, framebuffer.height);
+}
+
+void Gpu::flush(bool wait) {
+  if (detail::WindowAccess::has_context(*window_))
+    (wait ? functions().finish : functions().flush)();
+}
+
+Picture Gpu::read_pixels() {
+  if (!detail::WindowAccess::has_context(*window_)) {
+    throw UsageError("A window that was opened with GlApi::none has no pixels to read.");
+  }
+  const Functions& gl = functions();
+  const auto get = [&](unsigned name) {
+    int value = 0;
+    gl.get_integer(name, &value);
+    return value;
+  };
+  // The program's own state would redirect or reshape the read, so it is set aside meanwhile.
+  std::array<std::pair<unsigned, int>, 4> packing{{{gl_pack_row_length, 0},
+                                                   {gl_pack_skip_rows, 0},
+                                                   {gl_pack_skip_pixels, 0},
+                                                   {gl_pack_alignment, 4}}};
+  unsigned buffer = 0;
+  unsigned framebuffer = 0;
+  const auto exchange_state = [&] {
+    for (auto& [name, value] : packing) gl.pixel_store(name, std::exchange(value, get(name)));
+    gl.bind_buffer(gl_pixel_pack_buffer, std::exchange(buffer, get(gl_pixel_pack_buffer_binding)));
+    gl.bind_framebuffer(gl_read_framebuffer,
+                        std::exchange(framebuffer, get(gl_read_framebuffer_binding)));
+  };
+
+  const auto [width, height] = framebuffer_;
+  Picture picture{framebuffer_,
+                  std::vector<Color>(static_cast<std::size_t>(std::int64_t{width} * height))};
+  exchange_state();
+  gl.read_pixels(0, 0, width, height, gl_rgba, gl_unsigned_byte, picture.pixels.data());
+  exchange_state();
+
+  for (std::ptrdiff_t row = 0; row < height / 2; ++row) {  // GL's rows go upwards.
+    const auto top = picture.pixels.begin() + row * width;
+    std::swap_ranges(top, top + width, picture.pixels.end() - (row + 1) * width);
+  }
+  // What the user sees: alpha means something only in a transparent window.
+  if (!detail::WindowAccess::is_transparent(*window_)) {
+    for (Color& pixel : picture.pixels) pixel[3] = 255;
+  }
+  return picture;
+}
+
+detail::GpuLease::~GpuLease() {
+  queue.cleanup([doomed = std::move(slot)] {
+    if (doomed->owner != nullptr) doomed->owner->destroy(*doomed);
+  });
+}
+
+void detail::throw_no_gpu_object() {
+  throw UsageError(
+      "This GpuOwned has no object: the handle is empty, its constructor threw, or the window "
+      "whose context made it has closed.");
+}
+
+Gpu& detail::main_gpu(Renderer& renderer) { return renderer.main_gpu(); }
+
+}  // namespace mainspring

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "mainspring/app/application.hpp"
+
+namespace mainspring::detail {
+
+class Control;
+
+/// The application and its layers, in the order of their hooks. A push or a removal takes effect
+/// in `commit`, between passes, so a hook may do either. For the frame thread.
+class LayerStack {
+ public:
+  /// Asked when a layer has detached. Its result says whether the work that was under way then,
+  /// outside the layer's scope, has finished.
+  using Fence = std::function<std::function<bool()>()>;
+
+  LayerStack(Application& app, Control& control, Fence fence)
+      : app_(app), control_(control), fence_(std::move(fence)) {}
+
+  void push(std::unique_ptr<Layer> layer, bool overlay);
+  void remove(Layer& layer) noexcept;
+
+  void attach();
+  void commit() {
+    if (changed_) apply_changes();
+  }
+
+  /// Returns whether an overlay handled it.
+  bool dispatch(Event& event);
+
+  /// Returns how many it called.
+  template <class Call>
+  std::size_t upwards(Call call) {
+    std::size_t called = 1;
+    call(app_);
+    for (const auto& layer : active_) {
+      if (layer->removed_) continue;
+      call(*layer);
+      ++called;
+    }
+    commit();
+    return called;
+  }
+  template <class Call>
+  void downwards(Call call) {
+    for (auto at = active_.rbegin(); at != active_.rend(); ++at) {
+      if (!(*at)->removed_) call(**at);
+    }
+    call(app_);
+    commit();
+  }
+
+  /// Destroys the removed layers that nothing points at any more. Returns whether some remain.
+  bool reap();
+
+  /// Detaches everything. An exception from a hook fails the application, and stops no other.
+  void detach_all() noexcept;
+  /// Visits the scope of the application and of each layer that is not yet destroyed.
+  void for_each_scope(const std::function<void(const Scope&)>& visit) const;
+  void destroy_all() noexcept;
+  [[nodiscard]] bool is_finished() const noexcept { return finished_; }
+
+ private:
+  struct Retired {
+    std::unique_ptr<Layer> layer;
+    std::function<bool()> is_past_fence;
+  };
+
+  void apply_changes();
+  void detach(Hooks& hooks) noexcept;
+  void retire(std::unique_ptr<Layer> layer);
+
+  Application& app_;
+  Control& control_;
+  Fence fence_;
+  std::vector<std::unique_ptr<Layer>> active_;  // Bottom first, and the overlays last.
+  std::vector<std::unique_ptr<Layer>> pushed_;
+  std::vector<Retired> retired_;
+  bool app_attached_ = false;
+  bool changed_ = false;
+  bool detached_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace mainspring::detail

@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/runtime.hpp"
+#include "platform/checks.hpp"
+#include "platform/platform_access.hpp"
+
+// Putting a runtime together. Running it and taking it apart are in runtime.cpp.
+namespace mainspring {
+namespace {
+
+constinit thread_local Launch* innermost_launch = nullptr;
+
+Options settle(Options options) {
+  if (detail::this_thread.top != nullptr) {
+    throw UsageError(
+        "An Application was constructed inside a task, and its shutdown would wait for that task. "
+        "Construct it from main() or from a thread of its own.");
+  }
+  Launch::apply(options);
+  detail::check(options.window);
+  const auto check_rate = [](double rate, double least, const char* name) {
+    if (rate >= least && rate <= 1e6 && (rate == 0 || rate >= 1e-3)) return;
+    throw UsageError(fmt::format("A {} of {} is out of range. Use 0.001 to 1000000{}.", name, rate,
+                                 least == 0 ? ", or 0 for no limit" : ""));
+  };
+  check_rate(options.frame_rate.value_or(0), 0, "frame_rate");
+  check_rate(options.step_rate, 1e-3, "step_rate");
+  if (options.catch_up < Duration::zero()) throw UsageError("catch_up must not be negative.");
+  if (options.last_picture && options.window.gl.api == GlApi::none) {
+    throw UsageError("A picture of the last frame needs a GL context, and this window has none.");
+  }
+  std::erase(options.taps, nullptr);
+  return options;
+}
+
+std::unique_ptr<Platform> make_platform(const Options& options) {
+  if (!options.platform) return options.headless ? Platform::headless() : Platform::desktop();
+  std::unique_ptr<Platform> platform = options.platform();
+  if (!platform) throw UsageError("Options::platform returned no platform.");
+  return platform;
+}
+
+detail::Control::Wakeups make_wakeups(const Platform& platform, Threads threads) {
+  const auto main = detail::PlatformAccess::wakeup(platform);
+  const auto frame = threads == Threads::single ? main : std::make_shared<Wakeup>();
+  return {main, frame, threads == Threads::split ? std::make_shared<Wakeup>() : frame};
+}
+
+EventCallback forward_to(const std::shared_ptr<detail::Control>& control) {
+  return [control](Event event) { control->post(std::move(event)); };
+}
+
+}  // namespace
+
+Launch::Launch(std::function<void(Options&)> adjust)
+    : adjust_(std::move(adjust)), outer_(std::exchange(innermost_launch, this)) {}
+
+Launch::~Launch() { innermost_launch = outer_; }
+
+void Launch::apply(Options& options) {
+  for (Launch* launch = innermost_launch; launch != nullptr; launch = launch->outer_) {
+    if (const auto adjust = std::exchange(launch->adjust_, nullptr)) adjust(options);
+  }
+}
+
+namespace detail {
+
+Runtime::Runtime(Application& owner, Options wanted)
+    : app(owner),
+      options(settle(std::move(wanted))),
+      platform(make_platform(options)),
+      control(
+          std::make_shared<Control>(make_wakeups(*platform, options.threads), options.on_demand)),
+      frame_queue("frame", control->wakeups.frame),
+      windows(open_now(options.window)),
+      renderer(*control, windows.main_window(), options.threads == Threads::split),
+      layers(app, *control,
+             [this] {
+               const PinnedCore& tasks = PinnedCore::of(frame_queue.queue());
+               return [&tasks, position = tasks.position(), drawn = renderer.fence()] {
+                 return tasks.has_run(position) && drawn();
+               };
+             }),
+      loop(*this),
+      failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }),
+      signals_([this] { control->quit(0); }) {
+  platform->listen(forward_to(control), options.gamepads);
+}
+
+std::shared_ptr<Window> Runtime::open_now(const WindowOptions& wanted) {
+  auto window = PlatformAccess::open_deferred(*platform, wanted, forward_to(control), true);
+  WindowState state = window->state();
+  for (const auto& tap : options.taps) tap->on_open(window->id(), state);
+  WindowAccess::set_state(*window, state);
+  return window;
+}
+
+std::shared_ptr<Window> Runtime::open_window(const WindowOptions& wanted) {
+  if (platform->main_queue().is_current() && !started_) {
+    auto window = windows.add([&] { return open_now(wanted); });
+    windows.of(*window).opened = true;
+    renderer.add_window(window);
+    return window;
+  }
+  return windows.add(
+      [&] { return PlatformAccess::open_deferred(*platform, wanted, forward_to(control), false); });
+}
+
+}  // namespace detail
+}  // namespace mainspring

@@ -1,0 +1,82 @@
+#include "app/window_set.hpp"
+
+#include <fmt/core.h>
+
+namespace mainspring::detail {
+
+bool WindowSet::Entry::visible() const {
+  if (!opened || covered || window->is_closed()) return false;
+  const WindowState state = window->state();
+  return !state.minimized && state.framebuffer.width > 0 && state.framebuffer.height > 0;
+}
+
+WindowSet::WindowSet(std::shared_ptr<Window> main) : main_window_(std::move(main)) {
+  entries_.push_back(std::make_unique<Entry>(Entry{.window = main_window_, .opened = true}));
+}
+
+WindowSet::Entry* WindowSet::find(WindowId id) {
+  for (const auto& entry : entries_) {
+    if (entry->window->id() == id) return entry->window->is_closed() ? nullptr : entry.get();
+  }
+  std::unique_lock lock{arrivals_mutex_};
+  if (arrivals_.empty()) return nullptr;
+  gamepads_.advance();
+  for (auto& window : arrivals_) {
+    entries_.push_back(std::make_unique<Entry>(Entry{.window = std::move(window),
+                                                     .input = gamepads_,
+                                                     .raw_input = gamepads_,
+                                                     .step_input = gamepads_}));
+  }
+  arrivals_.clear();
+  lock.unlock();
+  return find(id);
+}
+
+WindowSet::Entry& WindowSet::of(const Window& window) {
+  Entry* const entry = find(window.id());
+  if (entry != nullptr && entry->window.get() == &window) return *entry;
+  throw UsageError(fmt::format(
+      window.is_closed() ? fmt::runtime("Window {} has closed. Ask is_closed() before using it.")
+                         : fmt::runtime("Window {} was not opened by this application."),
+      window.id()));
+}
+
+void WindowSet::begin_frame() {
+  std::erase_if(entries_, [](const auto& entry) { return entry->window->is_closed(); });
+  for (const auto& entry : entries_) {
+    entry->input.advance();
+    entry->raw_input.advance();
+  }
+  unstepped_.erase(unstepped_.begin(), unstepped_.begin() + static_cast<std::ptrdiff_t>(stepped_));
+  stepped_ = 0;
+}
+
+template <class Visit>
+void WindowSet::for_each_target(const Event& event, Visit visit) {
+  for (const auto& entry : entries_) {
+    if (event.window == entry->window->id() || event.in(Category::gamepad) ||
+        (event.window == no_window && entry->window == main_window_)) {
+      visit(*entry);
+    }
+  }
+}
+
+void WindowSet::record(const Event& event, bool captured) {
+  if (!event.in(Category::input) && event.get_if<WindowFocused>() == nullptr) return;
+  if (event.in(Category::gamepad)) gamepads_.apply(event);
+  for_each_target(event, [&](Entry& entry) {
+    entry.input.apply(event, captured);
+    entry.raw_input.apply(event);
+  });
+  unstepped_.emplace_back(event).handled = captured;
+}
+
+void WindowSet::begin_step(TimePoint end) {
+  for (const auto& entry : entries_) entry->step_input.advance();
+  for (; stepped_ < unstepped_.size() && unstepped_[stepped_].time < end; ++stepped_) {
+    const Event& event = unstepped_[stepped_];
+    for_each_target(event, [&](Entry& entry) { entry.step_input.apply(event, event.handled); });
+  }
+}
+
+}  // namespace mainspring::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "mainspring/app/frame_tap.hpp"
+
+// The lines of a recording, to and from JSON. docs/replay.md describes them.
+namespace mainspring::detail {
+
+inline constexpr int format_version = 1;
+inline constexpr std::size_t longest_line = 32U << 20U;
+
+struct HeaderLine {
+  TimePoint start;
+};
+
+struct WindowLine {
+  WindowId window = 1;
+  WindowState state;
+};
+
+/// It follows the events of its frame.
+struct FrameLine {
+  TimePoint now;
+  Duration time;
+  bool covered = false;
+};
+
+using Line = std::variant<WindowLine, Event, FrameLine>;
+
+/// What is wrong with a line. The reader adds where it is.
+class BadLine : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The line is not even JSON, as is one that a crash cut short.
+class BrokenJson : public BadLine {
+ public:
+  using BadLine::BadLine;
+};
+
+[[nodiscard]] std::string encode(const HeaderLine& line);
+[[nodiscard]] std::string encode(const WindowLine& line);
+[[nodiscard]] std::string encode(const FrameLine& line);
+
+[[nodiscard]] HeaderLine decode_header(std::string_view text);
+/// An event with no stamp gets `stamp`.
+[[nodiscard]] Line decode_line(std::string_view text, TimePoint stamp);
+
+}  // namespace mainspring::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "replay/format.hpp"
+
+namespace mainspring::detail {
+
+/// Reads a recording one frame at a time, in constant memory. A fault is a `FileError` with `name`
+/// and the line's number.
+class RecordingReader {
+ public:
+  /// Reads up to the first event or frame.
+  RecordingReader(std::istream& input, std::string name);
+
+  [[nodiscard]] TimePoint start() const noexcept { return start_; }
+  [[nodiscard]] const std::vector<WindowLine>& windows() const noexcept { return windows_; }
+
+  /// Returns false at the end. What follows the last whole frame is left out.
+  bool read_frame(FrameInput& frame);
+
+ private:
+  bool read_text();
+  std::optional<Line> read_line();
+  void check(const Event& event, std::size_t earlier_in_frame);
+  void check(const FrameLine& frame);
+  [[noreturn]] void fail(std::string_view reason) const;
+
+  std::istream& input_;
+  std::string name_;
+  std::string text_;
+  std::uint64_t line_number_ = 0;
+  std::optional<Line> peeked_;
+
+  TimePoint start_{};
+  std::vector<WindowLine> windows_;
+  TimePoint last_stamp_{};
+  FrameLine last_frame_{};
+};
+
+}  // namespace mainspring::detail

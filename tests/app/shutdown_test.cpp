@@ -1,0 +1,147 @@
+#include <csignal>
+
+#include "support/random_program.hpp"
+#include "support/script.hpp"
+
+namespace {
+
+class Shutdown : public EveryMode {};
+IN_EVERY_MODE(Shutdown);
+
+TEST_P(Shutdown, FollowsItsOrder) {
+  Journal journal;
+  std::optional<ms::Queue> main;
+  {
+    Script app{for_frames(1)};
+    main = app.main_queue();
+    app.destroyed = [&] { journal.add(app.gl_queue().sync([] { return "app"; })); };
+    auto& layer = app.push_layer<ScriptedLayer>();
+    layer.update = [&](ms::Frame& frame) { frame.draw([&] { journal.add("draw"); }); };
+    layer.destroyed = [&] { journal.add("layer"); };
+    layer.detach = [&] {
+      journal.add("detach");
+      ms::Queue::serial("disk", ms::Priority::blocking).async([&] {
+        EXPECT_TRUE(eventually([&] { return !app.main_queue().async([] {}); }));
+        EXPECT_TRUE(app.scope().stopped());
+        app.main_queue().sync([&] { app.gl_queue().sync([&] { journal.add("save"); }); });
+      });
+    };
+    app.run();
+  }
+  EXPECT_EQ(journal.text(), "draw detach save layer app");
+  EXPECT_FALSE(main->async([] {}));
+  EXPECT_THROW(main->sync([] {}), ms::QueueClosed);
+}
+
+TEST_P(Shutdown, AnExceptionFromAnywhereComesOutOfRun) {
+  const auto fail = [] { throw std::range_error("failed"); };
+  const std::vector<std::function<void(Script&)>> places{
+      [&](Script& app) { app.attach = fail; },
+      [&](Script& app) { app.event = [&](ms::Event&) { fail(); }; },
+      [&](Script& app) { app.update = [&](ms::Frame&) { fail(); }; },
+      [&](Script& app) { app.update = [&](ms::Frame& frame) { frame.draw(fail); }; },
+      [&](Script& app) { app.detach = fail, app.quit(); },
+      [&](Script& app) { app.main_queue().async(fail); },
+      [&](Script& app) { app.frame_queue().async(fail); },
+      [&](Script& app) { app.gl_queue().async(fail); },
+      [&](Script& app) { app.scope().after(app.frame_queue(), 1ms, fail); },
+      [&](Script& app) { app.spawn([&]() -> ms::Task<> { co_return fail(); }); },
+      [&](Script&) { ms::global_queue().async(fail); }};
+  const LogCapture further_failures;
+  for (const auto& place : places) {
+    Script app{plain()};
+    app.post_event(0);
+    place(app);
+    EXPECT_THROW(app.run(), std::range_error);
+  }
+}
+
+TEST_P(Shutdown, RunLogsAFailureAndReturnsOne) {
+  const LogCapture log;
+  const int status = ms::run([] {
+    auto app = std::make_unique<Script>(plain());
+    app->update = [](ms::Frame&) { throw std::runtime_error("{broken}"); };
+    return app;
+  });
+  EXPECT_EQ(status, 1);
+  EXPECT_TRUE(contains(log.text(), "{broken}"));
+}
+
+TEST_P(Shutdown, AConstructorThatThrowsRunsNoTaskOnTheDeadObject) {
+  struct Failing final : ms::Application {
+    explicit Failing(const std::shared_ptr<int>& token) : Application(plain()) {
+      for (const ms::Queue& queue : {main_queue(), frame_queue()})
+        queue.async([token] { ++*token; });
+      gl_queue().async([token] { ++*token; });
+      scope().spawn(ms::global_queue(), [token, home = frame_queue()]() -> ms::Task<> {
+        co_await home;
+        ++*token;
+      });
+      throw std::range_error("late");
+    }
+  };
+  const auto token = std::make_shared<int>(0);
+  EXPECT_THROW(Failing{token}, std::range_error);
+  EXPECT_EQ(*token, 0);
+  EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST_P(Shutdown, ASignalQuitsInGoodOrder) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    Script app{plain()};
+    bool detached = false;
+    app.attach = [signal] { std::raise(signal); };
+    app.detach = [&] { detached = true; };
+    EXPECT_EQ(app.run(), 0);
+    EXPECT_TRUE(detached);
+  }
+}
+
+TEST_P(Shutdown, RunningTwiceOrElsewhereIsRefused) {
+  Script app{for_frames(1)};
+  std::thread{[&] { EXPECT_TRUE(contains(message_of([&] { app.run(); }), "constructed")); }}.join();
+  app.update = [&](ms::Frame&) { EXPECT_THROW(app.run(), ms::UsageError); };
+  EXPECT_EQ(app.run(), 0);
+  EXPECT_TRUE(contains(message_of([&] { app.run(); }), "twice"));
+}
+
+TEST(ShutdownDeathTest, ASecondCtrlCEndsAHungProgram) {
+  const auto hang = [] {
+    Script app{{.window = {.gl = {.api = ms::GlApi::none}}, .headless = true}};
+    app.update = [](ms::Frame&) {
+      std::ignore = eventually([] { return std::raise(SIGINT) != 0; });
+    };
+    app.run();
+  };
+  EXPECT_DEATH(hang(), "second Ctrl");
+}
+
+TEST(Options, ABadOneIsRefusedWithItsRange) {
+  const auto message = [](ms::Options options) {
+    options.headless = true;
+    return message_of([&] { Script{options}; });
+  };
+  EXPECT_TRUE(
+      contains(message({.window = {.size = {0, 10}}}), "0x10 is out of range. Use 1 to 16384"));
+  EXPECT_TRUE(contains(message({.window = {.size = {1 << 30, 10}}}), "out of range"));
+  EXPECT_TRUE(contains(message({.window = {.title = "caf\xE9"}}), "not UTF-8"));
+  EXPECT_TRUE(contains(message({.window = {.gl = {.samples = -1}}}), "gl.samples"));
+  EXPECT_TRUE(contains(message({.frame_rate = std::nan("")}), "frame_rate"));
+  EXPECT_TRUE(contains(message({.step_rate = 0}), "step_rate"));
+}
+
+TEST(Options, ALaunchChangesOnlyTheNextApplication) {
+  const ms::Options options{.window = {.gl = {.api = ms::GlApi::none}}, .headless = true};
+  const ms::Launch launch{[](ms::Options& changed) { changed.frames = 3; }};
+  EXPECT_EQ(Script{options}.options().frames, 3U);
+  EXPECT_FALSE(Script{options}.options().frames);
+}
+
+TEST(Stress, AThousandApplicationsQuitAtRandomMomentsWithWorkInFlight) {
+  const LogCapture quiet;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    ASSERT_EQ(run_random_program(seed, {.headless = true}), "") << "seed " << seed;
+  }
+}
+
+}  // namespace

@@ -1,0 +1,62 @@
+#include "rig/process.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <stdexcept>
+
+Process::Process(std::vector<std::string> command) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, fileno(output_), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, fileno(errors_), STDERR_FILENO);
+  const int failed = posix_spawnp(&id_, arguments[0], &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (failed != 0) throw std::runtime_error("Cannot start " + command[0]);
+}
+
+Process::~Process() {
+  signal(SIGKILL);
+  wait();
+  std::fclose(output_);
+  std::fclose(errors_);
+}
+
+void Process::signal(int number) const {
+  if (status_ < 0) kill(id_, number);
+}
+
+int Process::wait() {
+  if (status_ >= 0) return status_;
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::string Process::read_all(std::FILE* file) {
+  std::string text;
+  std::array<char, 1 << 16> piece{};
+  for (;;) {
+    const auto count =
+        pread(fileno(file), piece.data(), piece.size(), static_cast<off_t>(text.size()));
+    if (count <= 0) return text;
+    text.append(piece.data(), static_cast<std::size_t>(count));
+  }
+}
+
+std::string run_command(std::vector<std::string> command) {
+  const std::string name = command[0];
+  Process process{std::move(command)};
+  if (process.wait() != 0) throw std::runtime_error(name + " failed: " + process.errors());
+  return process.output();
+}

@@ -6,7 +6,13 @@ mainspring_find(spdlog::spdlog spdlog 1.10 CONFIG REQUIRED)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(os_family posix)
-  set(core_os core/linux/os.cpp)
+  set(os linux)
+elseif(APPLE)
+  set(os_family posix)
+  set(os macos)
+elseif(WIN32)
+  set(os_family windows)
+  set(os windows)
 else()
   message(FATAL_ERROR "Mainspring has no port to ${CMAKE_SYSTEM_NAME}.")
 endif()
@@ -14,7 +20,7 @@ endif()
 mainspring_library(dispatch
   SOURCES
     core/error.cpp core/log.cpp core/named_enum.cpp core/sync.cpp core/thread.cpp core/trace.cpp
-    core/utf8.cpp ${core_os}
+    core/utf8.cpp core/${os}/os.cpp
     dispatch/alarms.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp dispatch/failures.cpp
     dispatch/gate.cpp dispatch/group.cpp dispatch/manual_clock.cpp dispatch/parallel.cpp
     dispatch/pinned_core.cpp dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp
@@ -22,3 +28,8 @@ mainspring_library(dispatch
     dispatch/suspension.cpp dispatch/timer.cpp dispatch/tracker.cpp dispatch/wait.cpp
     dispatch/wakeup.cpp
   PUBLIC fmt::fmt spdlog::spdlog Threads::Threads)
+if(APPLE)
+  target_link_libraries(mainspring_dispatch PRIVATE objc)
+elseif(MSVC)
+  target_compile_options(mainspring_dispatch INTERFACE /utf-8) # fmt insists on it.
+endif()

@@ -12,6 +12,11 @@ foreach(part IN LISTS MAINSPRING_PARTS)
 endforeach()
 install(DIRECTORY include/mainspring TYPE INCLUDE)
 
+# fmt changes its symbols with each major version.
+if(fmt_VERSION_MAJOR)
+  math(EXPR next_fmt "${fmt_VERSION_MAJOR} + 1")
+  set(MAINSPRING_FMT_RANGE "${fmt_VERSION_MAJOR}...<${next_fmt}")
+endif()
 configure_package_config_file(cmake/mainspringConfig.cmake.in mainspringConfig.cmake
   INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(mainspringConfigVersion.cmake COMPATIBILITY SameMinorVersion)
@@ -22,6 +27,5 @@ install(FILES "${PROJECT_BINARY_DIR}/mainspringConfig.cmake"
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
-  set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/package")
   include(CPack)
 endif()

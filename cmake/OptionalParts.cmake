@@ -22,7 +22,9 @@ else()
   message(STATUS "Mainspring: no mainspring::flags, which needs CLI11 and mainspring::replay")
 endif()
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(os STREQUAL "macos")
+  mainspring_library(gcd SOURCES gcd/macos/bridge.cpp PUBLIC mainspring::dispatch)
+elseif(os STREQUAL "linux")
   include("${CMAKE_CURRENT_LIST_DIR}/Libdispatch.cmake")
   if(TARGET Libdispatch::Libdispatch)
     mainspring_library(gcd
@@ -31,4 +33,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   else()
     message(STATUS "Mainspring: no mainspring::gcd, which needs libdispatch")
   endif()
+endif()
+
+set(MAINSPRING_IMGUI_TARGET imgui::imgui CACHE STRING "The target that has ImGui and its OpenGL 3 renderer")
+mainspring_find(${MAINSPRING_IMGUI_TARGET} imgui CONFIG QUIET)
+if(TARGET ${MAINSPRING_IMGUI_TARGET})
+  mainspring_library(imgui
+    SOURCES imgui/input.cpp imgui/inspector.cpp imgui/overlay.cpp imgui/painter.cpp
+    PUBLIC mainspring::mainspring ${MAINSPRING_IMGUI_TARGET})
+else()
+  message(STATUS "Mainspring: no mainspring::imgui, which needs Dear ImGui 1.92 or later")
 endif()

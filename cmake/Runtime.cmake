@@ -24,14 +24,18 @@ set_target_properties(mainspring_mainspring PROPERTIES OUTPUT_NAME mainspring)
 function(mainspring_platform_sources)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/src/platform/")
   target_sources(mainspring_mainspring PRIVATE ${ARGN})
-  # The macros of a system's headers must reach no other file.
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 set(offscreen headless/offscreen_none.cpp)
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  mainspring_platform_sources(posix/signal_handlers.cpp linux/systems.cpp)
+mainspring_platform_sources(${os_family}/signal_handlers.cpp)
+if(os STREQUAL "windows")
+  mainspring_platform_sources(windows/win32_system.cpp)
+elseif(os STREQUAL "macos")
+  mainspring_platform_sources(macos/cocoa_system.cpp)
+else()
+  mainspring_platform_sources(linux/systems.cpp)
 
   find_package(X11 QUIET)
   if(TARGET X11::X11)

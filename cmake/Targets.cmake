@@ -24,6 +24,9 @@ function(mainspring_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC" "" "SOURCES;PUBLIC;PRIVATE")
   set(target mainspring_${name})
   list(TRANSFORM arg_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/src/")
+  set(system_sources ${arg_SOURCES}) # The macros of a system's headers must reach no other file.
+  list(FILTER system_sources INCLUDE REGEX "/(linux|macos|posix|windows)/[^/]*$")
+  set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(arg_STATIC OR WIN32) # A DLL cannot export the thread-local state that the parts share.
     add_library(${target} STATIC ${arg_SOURCES})
   else()
@@ -59,6 +62,8 @@ function(mainspring_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+    UNITY_BUILD ${MAINSPRING_UNITY})
   mainspring_warnings(${name})
 endfunction()

@@ -25,6 +25,11 @@ class Control {
   void post(Event event) {
     mailbox.post(std::move(event));
     request_frame();
+    if (wakes_for_events_) wakeups.frame->notify();
+  }
+  void wake_for_each_event() noexcept {
+    wakes_for_events_ = true;
+    wakeups.frame->notify();
   }
 
   void request_frame() noexcept {
@@ -76,6 +81,7 @@ class Control {
  private:
   const bool on_demand_;
   std::atomic<bool> frame_requested_{true};
+  std::atomic<bool> wakes_for_events_{false};
   std::atomic<bool> quitting_{false};
   std::atomic<bool> failed_{false};
   std::atomic<bool> drained_{false};

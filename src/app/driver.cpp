@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 /// The manual clock, the leave to run a frame, and what the pretended user holds.
 class Driver::Session final : public FrameTap {
  public:
-  std::optional<TimePoint> next_frame(Application& /*app*/) override {
+  std::optional<TimePoint> next_frame(Application& /*app*/, EventMailbox& /*live*/) override {
     return may_run ? TimePoint{} : never;
   }
 

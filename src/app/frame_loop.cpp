@@ -80,8 +80,8 @@ FrameSchedule::Next FrameLoop::plan(TimePoint now) {
     return renderer.has_waiting_frame();
   };
   for (const auto& tap : runtime_.options.taps) {
-    if (const auto start = tap->next_frame(runtime_.app)) {
-      driven_ = true;
+    if (const auto start = tap->next_frame(runtime_.app, runtime_.control->mailbox)) {
+      if (!std::exchange(driven_, true)) runtime_.control->wake_for_each_event();
       return {{.start = gl_is_behind() ? never : *start}};
     }
   }

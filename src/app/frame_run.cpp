@@ -44,6 +44,7 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
   frame.draws_anyway_ = options.last_picture && control.is_quitting();
 
   renderer.begin_frame(*windows.main_window());
+  layers.begin_frame();
   layers.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame); });
   run_steps();
   frame.interpolation_ = steps_.interpolation(input_.time);

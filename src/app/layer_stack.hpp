@@ -32,13 +32,18 @@ class LayerStack {
   /// Returns whether an overlay handled it.
   bool dispatch(Event& event);
 
+  /// The layers that are attached now take part in this frame. Later ones wait for the next.
+  void begin_frame() noexcept {
+    for (const auto& layer : active_) layer->in_frame_ = true;
+  }
+
   /// Returns how many it called.
   template <class Call>
   std::size_t upwards(Call call) {
     std::size_t called = 1;
     call(app_);
     for (const auto& layer : active_) {
-      if (layer->removed_) continue;
+      if (layer->removed_ || !layer->in_frame_) continue;
       call(*layer);
       ++called;
     }
@@ -48,7 +53,7 @@ class LayerStack {
   template <class Call>
   void downwards(Call call) {
     for (auto at = active_.rbegin(); at != active_.rend(); ++at) {
-      if (!(*at)->removed_) call(**at);
+      if (!(*at)->removed_ && (*at)->in_frame_) call(**at);
     }
     call(app_);
     commit();

@@ -33,6 +33,7 @@ Renderer::~Renderer() {
 
 void Renderer::take_role(const std::shared_ptr<Wakeup>& wakeup) {
   if (!core().is_current()) queue_.pin(wakeup);
+  calling_gl_ = true;  // As after any make_current().
   select(*gpus_.front());
 }
 
@@ -76,6 +77,7 @@ bool Renderer::serve(TimePoint deadline) {
   Job* const draw = own_thread_ ? stream_.take(slot) : nullptr;
   made_progress();
   if (draw != nullptr) {
+    before_gl_calls();
     try {
       draw->run();
     } catch (...) {
@@ -84,14 +86,25 @@ bool Renderer::serve(TimePoint deadline) {
     return true;
   }
   if (!core().has_run(position)) {
+    before_gl_calls();
     core().serve_to(position, deadline);
-    called_gl_ = true;
+    after_gl_calls();
     return true;
   }
-  if (std::exchange(called_gl_, false) && current_ != nullptr) {
+  after_gl_calls();
+  return false;
+}
+
+void Renderer::before_gl_calls() noexcept {
+  if (!std::exchange(calling_gl_, true) && current_ != nullptr) {
+    WindowAccess::before_gl_calls(*current_);
+  }
+}
+
+void Renderer::after_gl_calls() noexcept {
+  if (std::exchange(calling_gl_, false) && current_ != nullptr) {
     WindowAccess::after_gl_calls(*current_);
   }
-  return false;
 }
 
 void Renderer::made_progress() noexcept {
@@ -129,7 +142,6 @@ void Renderer::begin_frame(const Window& main) {
   in_frame_ = true;
   in_order([this, framebuffer = main.framebuffer_size()] {
     drawing_ = {};
-    called_gl_ = true;
     main_gpu().begin_frame(framebuffer);
   });
 }
@@ -175,9 +187,12 @@ void Renderer::swap_all(const Presentation& frame) {
   }
   select(main);
   if (frame.take_picture != nullptr) (*frame.take_picture)(main.read_pixels());
-  called_gl_ = true;
-  if (frame.visible) return swap_main(frame);
-  main.flush(false);
+  if (frame.visible) {
+    swap_main(frame);
+  } else {
+    main.flush(false);
+  }
+  after_gl_calls();
 }
 
 void Renderer::swap_main(const Presentation& frame) {

@@ -68,6 +68,8 @@ class Renderer {
   void leave_role();
   /// Returns whether there is more to do now.
   bool serve(TimePoint deadline);
+  /// `serve` ends the stretch that this begins.
+  void before_gl_calls() noexcept;
   [[nodiscard]] Gpu& main_gpu() noexcept;
   void run_draw(const DrawTarget& target, FunctionRef<Gpu&> fn);
 
@@ -100,6 +102,7 @@ class Renderer {
   [[nodiscard]] Gpu* find(WindowId window) const noexcept;
   void swap_all(const Presentation& frame);
   void swap_main(const Presentation& frame);
+  void after_gl_calls() noexcept;
   void made_progress() noexcept;
 
   Control& control_;
@@ -116,7 +119,7 @@ class Renderer {
   Window* current_ = nullptr;
   Duration drawing_{};
   std::uint64_t swaps_ = 0;
-  bool called_gl_ = false;
+  bool calling_gl_ = true;
 
   SpinLock reports_lock_;
   std::vector<SwapReport> reports_;

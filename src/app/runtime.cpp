@@ -102,6 +102,8 @@ TimePoint Runtime::serve(unsigned roles) {
                       : (roles & frame_role) != 0 ? Watchdog::Thread::frame
                                                   : Watchdog::Thread::gl;
   const Watchdog::Busy busy{watchdog_, thread};
+  const os::WorkScope scope;
+  if ((roles & gl_role) != 0 && (roles & frame_role) != 0) renderer.before_gl_calls();
   TimePoint next = (roles & frame_role) != 0 ? loop.serve() : never;
   const auto slice_end = [&] { return std::min(next, Clock::now() + 1ms); };
   if ((roles & gl_role) != 0 && renderer.serve(slice_end())) next = {};
@@ -122,11 +124,7 @@ std::optional<TimePoint> Runtime::turn() {
 
   TimePoint next = serve(own_roles_);
   // A dialog is meant to block, so the watchdog does not count it.
-  PinnedCore& dialogs = PinnedCore::of(platform->dialog_queue());
-  if (const std::uint64_t position = dialogs.position(); !dialogs.has_run(position)) {
-    dialogs.serve_to(position, Clock::now() + 1ms);
-    next = {};
-  }
+  if (PlatformAccess::serve_dialogs(*platform)) next = {};
   if (complain_at_.load() != never && Clock::now() >= complain_at_.load()) {
     complain_at_ = never;
     log::library(log::Level::warn,

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 
-#include "mainspring/core/detail/sync.hpp"
 #include "mainspring/core/error.hpp"
 #include "mainspring/core/thread.hpp"
 
@@ -31,6 +30,30 @@ class ThreadNameFlag final : public spdlog::custom_flag_formatter {
   }
 };
 
+std::unique_ptr<spdlog::formatter> make_formatter(const std::string& line_end) {
+  auto formatter =
+      std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::local, line_end);
+  formatter->add_flag<ThreadNameFlag>('N').set_pattern("%T.%e %^%l%$ %n [%N] %v");
+  return formatter;
+}
+
+// The outlet's lock is around every call.
+class ListenerSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit ListenerSink(std::function<void(Level, std::string_view)> see)
+      : base_sink(make_formatter("")), see_(std::move(see)) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    see_(static_cast<Level>(message.level), {line.data(), line.size()});
+  }
+  void flush_() override {}
+
+  std::function<void(Level, std::string_view)> see_;
+};
+
 struct Backend {
   Backend() {
     for (spdlog::logger* logger : {&library, &app}) {
@@ -40,13 +63,17 @@ struct Backend {
     use({std::make_shared<spdlog::sinks::stderr_color_sink_mt>()});
   }
 
-  void use(std::vector<spdlog::sink_ptr> sinks) const {
-    spdlog::pattern_formatter formatter;
-    formatter.add_flag<ThreadNameFlag>('N').set_pattern("%T.%e %^%l%$ %n [%N] %v");
-    for (const auto& sink : sinks) sink->set_formatter(formatter.clone());
+  void use(std::vector<spdlog::sink_ptr> sinks) {
+    for (const auto& sink : sinks)
+      sink->set_formatter(make_formatter(spdlog::details::os::default_eol));
     outlet->flush();
+    const std::lock_guard lock{mutex};
+    sinks.insert(sinks.end(), listeners.begin(), listeners.end());
     outlet->set_sinks(std::move(sinks));
   }
+
+  std::mutex mutex;  // Guards `listeners`.
+  std::vector<spdlog::sink_ptr> listeners;
 
   std::shared_ptr<spdlog::sinks::dist_sink_mt> outlet =
       std::make_shared<spdlog::sinks::dist_sink_mt>();
@@ -78,6 +105,19 @@ void set_sinks(std::vector<std::shared_ptr<spdlog::sinks::sink>> sinks) {
     throw UsageError("log::set_sinks() was given a null sink. To silence the logs, pass no sinks.");
   }
   backend().use(std::move(sinks));
+}
+
+Listener::Listener(std::function<void(Level, std::string_view)> see)
+    : sink_(std::make_shared<ListenerSink>(std::move(see))) {
+  const std::lock_guard lock{backend().mutex};
+  backend().listeners.push_back(sink_);
+  backend().outlet->add_sink(sink_);
+}
+
+Listener::~Listener() {
+  const std::lock_guard lock{backend().mutex};
+  std::erase(backend().listeners, sink_);
+  backend().outlet->remove_sink(sink_);
 }
 
 }  // namespace mainspring::log

@@ -14,8 +14,8 @@ void name_thread(const char* name) noexcept;
 /// The number of cores that this process may run on.
 [[nodiscard]] unsigned usable_cores() noexcept;
 
-/// Lets the calling thread run only on cores that nothing else wants. It cannot be undone, and
-/// the threads that it starts inherit it.
+/// Makes the calling thread yield to all others. On Linux that cannot be undone, and the threads
+/// that it starts inherit it.
 void make_thread_background() noexcept;
 
 /// Asks that the calling thread's timed waits end on time, and that it then gets a core at once.
@@ -29,5 +29,17 @@ void wake(const std::atomic<std::uint32_t>* word) noexcept;
 
 /// Hands the allocator's free pages back to the system.
 void release_free_memory() noexcept;
+
+/// Stands around each stretch of a thread's work. On macOS it is an autorelease pool.
+class WorkScope {
+ public:
+  WorkScope() noexcept;
+  WorkScope(const WorkScope&) = delete;
+  WorkScope& operator=(const WorkScope&) = delete;
+  ~WorkScope();  // NOLINT(performance-trivially-destructible): not on every system.
+
+ private:
+  [[maybe_unused]] void* pool_ = nullptr;
+};
 
 }  // namespace mainspring::os

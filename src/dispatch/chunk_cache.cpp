@@ -30,6 +30,7 @@ Chunk* ChunkCache::take() {
     if (Chunk* const chunk = free_) {
       free_ = std::exchange(chunk->next, nullptr);
       unused_ = std::min(unused_, --count_);
+      prefetch_to_write(free_);
       return chunk;
     }
   }

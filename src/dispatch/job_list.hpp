@@ -128,6 +128,8 @@ class JobList {
     }
     void* const place = tail_->bytes.data() + tail_->end;
     tail_->end += static_cast<std::uint32_t>(size);
+    prefetch_to_write(tail_->bytes.data() +
+                      std::min<std::size_t>(tail_->end + 256, Chunk::capacity));
     return place;
   }
 

@@ -19,9 +19,9 @@ class Loop {
  public:
   static constexpr std::size_t most_threads = 64;
 
-  Loop(Pool& pool, std::size_t count, std::size_t threads,
+  Loop(Pool& pool, std::size_t first, std::size_t count, std::size_t threads,
        FunctionRef<std::size_t, std::size_t> run_range)
-      : pool_(pool), count_(count), threads_(threads), run_range_(run_range) {}
+      : pool_(pool), count_(count), threads_(threads), run_range_(run_range), next_(first) {}
 
   void run() {
     // The helpers use this stack, so the caller cannot leave even by an exception. It enters the
@@ -83,13 +83,30 @@ class Loop {
   const std::size_t count_;
   const std::size_t threads_;
   const FunctionRef<std::size_t, std::size_t> run_range_;
-  alignas(cache_line) std::atomic<std::size_t> next_{0};
+  alignas(cache_line) std::atomic<std::size_t> next_;
   alignas(cache_line) std::atomic<std::size_t> present_{1};  // Threads and open invitations.
   Signal done_;
   std::mutex error_mutex_;
   std::exception_ptr error_;
   std::array<Invitation, most_threads> invitations_;
 };
+
+/// Helpers cost a few microseconds. So the caller starts alone, and stays so for as long as the
+/// loop looks like taking less. Returns how far it got.
+std::size_t run_while_short(std::size_t count, FunctionRef<std::size_t, std::size_t> run_range) {
+  constexpr Duration worth_sharing = std::chrono::microseconds{6};
+  const TimePoint start = Clock::now();
+  std::size_t done = 0;
+  for (std::size_t size = count / 128; size > 0; size = std::min(count / 8, count - done)) {
+    run_range(done, done + size);
+    done += size;
+    const double share_done = static_cast<double>(done) / static_cast<double>(count);
+    const Duration slack =
+        std::chrono::nanoseconds{60};  // Reading the clock is in the first range.
+    if (Clock::now() - start - slack > worth_sharing * share_done) break;
+  }
+  return done;
+}
 
 }  // namespace
 
@@ -99,7 +116,8 @@ void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_r
       own != nullptr && own->priority() == Priority::background ? *own : Pool::of(Priority::high);
   const std::size_t threads = std::min({count, std::size_t{pool.width()}, Loop::most_threads});
   if (threads <= 1) return run_range(0, count);
-  Loop{pool, count, threads, run_range}.run();
+  const std::size_t done = count <= 65536 ? run_while_short(count, run_range) : 0;
+  if (done < count) Loop{pool, done, count, threads, run_range}.run();
 }
 
 }  // namespace mainspring::detail

@@ -18,6 +18,10 @@ constexpr unsigned blocking_threads = 64;
 constexpr unsigned spare_threads = 64;
 constexpr unsigned longest_chain = 64;  // Of runnables that skip the lists, one after another.
 
+constexpr unsigned flood_length = 256;
+constexpr Duration flood_spacing = std::chrono::microseconds{2};
+constexpr Duration shortest_nap = std::chrono::microseconds{60};
+
 std::atomic<unsigned> chosen_count{0};
 std::atomic<bool> count_in_use{false};
 
@@ -48,6 +52,9 @@ struct Pool::Worker {
   unsigned list;
   unsigned turn = 0;
   bool busy = false;  // Whether work came soon enough last time to spin for more.
+  unsigned fed = 0;   // Runnables from other threads than the pool's, since `fed_since`.
+  TimePoint fed_since{};
+  Duration nap{};
   Runnable* next = nullptr;
   Worker* next_sleeper = nullptr;
   Signal woken{};
@@ -88,6 +95,7 @@ unsigned Pool::submit(Runnable& runnable) noexcept {
   {
     const std::lock_guard lock{list.lock};
     runnable.next_ = nullptr;
+    runnable.from_outside_ = current() != this;
     (list.head != nullptr ? list.tail->next_ : list.head) = &runnable;
     list.tail = &runnable;
     list.filled = true;
@@ -140,6 +148,7 @@ Runnable* Pool::take(Worker& worker) noexcept {
     if (Runnable* const runnable = list.head) {
       list.head = runnable->next_;
       if (list.head == nullptr) list.filled = false;
+      if (runnable->from_outside_) ++worker.fed;
       return runnable;
     }
   }
@@ -194,6 +203,7 @@ void Pool::work(unsigned number) {
     Runnable* runnable = search(worker);
     if (--searching_ == 0 && has_work()) wake_one();
     for (unsigned chain = 0; runnable != nullptr;) {
+      const os::WorkScope scope;
       runnable->run();
       if (++chain % longest_chain == 0 && is_wanted()) share_next();
       runnable = std::exchange(worker.next, nullptr);
@@ -205,6 +215,15 @@ void Pool::work(unsigned number) {
 
 Runnable* Pool::search(Worker& worker) noexcept {
   const TimePoint start = Clock::now();
+  // Keeping up with a flood over many queues means a turn for each single job, which slows the
+  // producer fourfold. A nap lets each queue gather several.
+  if (worker.fed >= flood_length) {
+    const bool flood = start - worker.fed_since < worker.fed * flood_spacing;
+    worker.nap = flood ? std::clamp(2 * worker.nap, shortest_nap, 8 * shortest_nap) : Duration{};
+    if (flood) Signal{}.wait_until(start + worker.nap);
+    worker.fed = 0;
+    worker.fed_since = Clock::now();
+  }
   for (;;) {
     Runnable* found = nullptr;
     const auto look = [&] { return (found = take(worker)) != nullptr; };

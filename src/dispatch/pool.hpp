@@ -20,6 +20,7 @@ class Runnable {
  private:
   friend class Pool;
   Runnable* next_ = nullptr;
+  bool from_outside_ = false;
 };
 
 /// The threads of one priority. They start when they are first needed, and sleep without a

@@ -48,8 +48,15 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
 
  private:
   /// Two threads wake in turn before a task runs. The alarm rings early by about that much, and
-  /// the task waits out what is left.
-  static constexpr Duration head_start = std::chrono::microseconds{40};
+  /// the task waits out what is left. It settles where half of the tasks arrive in time.
+  static inline std::atomic<Duration> head_start{std::chrono::microseconds{60}};
+
+  static void learn(Duration lateness) {
+    using namespace std::chrono_literals;
+    if (lateness > 500us) return;  // Its queue was busy, which no head start would mend.
+    const Duration before = head_start;
+    head_start = std::clamp<Duration>(before + (lateness > 0us ? 1 : -1) * before / 16, 5us, 150us);
+  }
 
   struct CancelOnStop {
     void operator()() const noexcept { Timer{timer}.cancel(); }
@@ -72,10 +79,11 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
 
   void arm() {
     const bool exact = due_ == never || alarms_->is_manual();
-    alarms_->set(shared_from_this(), exact ? due_ : due_ - head_start);
+    alarms_->set(shared_from_this(), exact ? due_ : due_ - head_start.load());
   }
 
   void run() {
+    if (!alarms_->is_manual()) learn(Clock::now() - due_);
     while (alarms_->now() < due_) relax();
     std::unique_lock lock{mutex_};
     if (cancelled_) return;

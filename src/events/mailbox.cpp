@@ -14,11 +14,6 @@ bool is_geometry(const Event& event) {
 
 }  // namespace
 
-void EventMailbox::post(Event event) {
-  const std::lock_guard lock{lock_};
-  if (pending_.size() < merge_from || !merge(event)) pending_.push_back(std::move(event));
-}
-
 bool EventMailbox::merge(const Event& event) {
   if (const auto* const move = event.get_if<MouseMoved>()) {
     auto* const last = pending_.back().get_if<MouseMoved>();

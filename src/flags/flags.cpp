@@ -35,6 +35,7 @@ struct Standard {
     options.last_picture = [file = screenshot](const Picture& picture) { save_png(picture, file); };
   }
 
+  int workers = static_cast<int>(worker_count());
   std::string threads;
   std::optional<double> fps;
   std::optional<std::int64_t> frames;
@@ -74,6 +75,7 @@ Flags::Flags(const std::string& description) : parser_(std::make_unique<Parser>(
   add("--replay", flags.replay, "Take the input from this recording");
   add("--screenshot", flags.screenshot, "Save the last frame to this PNG file");
   add("--trace", flags.trace, "Write a trace for Perfetto to this file");
+  add("--workers", flags.workers, 1, 256, "Worker threads of each priority");
   add("--stats", flags.statistics, "Log the frame statistics at the end");
 }
 
@@ -112,6 +114,8 @@ std::function<void(Options&)> Flags::parse(Arguments arguments) {
     std::fprintf(stderr, "%s. See --help.\n", line.c_str());
     throw Exit{2};
   }
+  const auto workers = static_cast<unsigned>(parser_->standard.workers);
+  if (workers != worker_count()) set_worker_count(workers);
   return [flags = parser_->standard](Options& options) { flags.apply(options); };
 }
 

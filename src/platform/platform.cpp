@@ -44,7 +44,8 @@ void Platform::run_once(TimePoint deadline) {
     throw UsageError("run_once() was called from a task or a callback. Call it from main's loop.");
   }
   const bool more = main_.serve();
-  detail::PlatformAccess::wait(*this, dialogs_.serve() || more ? TimePoint{} : deadline);
+  detail::PlatformAccess::wait(
+      *this, detail::PlatformAccess::serve_dialogs(*this) || more ? TimePoint{} : deadline);
 }
 
 void detail::PlatformAccess::wait(Platform& platform, TimePoint deadline) {
@@ -55,7 +56,22 @@ void detail::PlatformAccess::wait(Platform& platform, TimePoint deadline) {
 }
 
 bool Platform::serve_nested() noexcept {
-  return !Activity::inside(PinnedCore::of(main_queue())) && main_.serve();
+  // Nor while the program is being built or torn down, when some GLFW call may pump as well.
+  const bool in_dialog = Activity::inside(PinnedCore::of(dialog_queue()));
+  const PinnedCore& main = PinnedCore::of(main_queue());
+  if (!(waiting_ || in_dialog) || Activity::inside(main)) return false;
+  if (main_.serve()) return true;
+  wakeup_->expect_interrupt();
+  return main.backlog() > 0;
+}
+
+bool detail::PlatformAccess::serve_dialogs(Platform& platform) {
+  if (PinnedCore::of(platform.dialog_queue()).backlog() == 0) return false;
+  // A dialog runs a loop of its own, which a wake-up has to reach.
+  platform.wakeup_->expect_interrupt();
+  if (PinnedCore::of(platform.main_queue()).backlog() > 0) platform.wake();
+  platform.dialogs_.serve();
+  return true;
 }
 
 bool Platform::at_top() const noexcept {

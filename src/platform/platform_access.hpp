@@ -17,6 +17,8 @@ struct PlatformAccess {
     return platform.open_window(options, std::move(callback), true, at_once);
   }
 
+  /// Returns whether there were any.
+  static bool serve_dialogs(Platform& platform);
   static void wait(Platform& platform, TimePoint deadline);
 
   /// Asks thread 0 to leave any loop of the system's.

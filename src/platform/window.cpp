@@ -111,10 +111,12 @@ void Window::make_current() {
   }
   if (own_context != nullptr) *own_context = 0;
   own_context = &context_thread_;
+  before_gl_calls();
 }
 
 void Window::release_context() {
   require_context("release_context()");
+  after_gl_calls();
   unbind_context();
   own_context = nullptr;
   context_thread_ = 0;
@@ -125,6 +127,7 @@ void Window::swap_buffers() {
   const bool vsync = vsync_;
   if (!vsync || wait_for_display()) swap(vsync);
   after_gl_calls();
+  before_gl_calls();
 }
 
 Window::GlFunction Window::gl_function(const char* name) const {

@@ -23,6 +23,7 @@ struct WindowAccess {
   static void prepare(Window& window, PixelSize framebuffer) { window.prepare(framebuffer); }
   static bool wait_for_display(Window& window) { return window.wait_for_display(); }
   static void swap(Window& window, bool vsync) { window.swap(vsync); }
+  static void before_gl_calls(Window& window) { window.before_gl_calls(); }
   static void after_gl_calls(Window& window) { window.after_gl_calls(); }
   static RefreshSource refresh_source(const Window& window) { return window.refresh_source(); }
   static Shown last_shown(const Window& window) { return window.last_shown(); }

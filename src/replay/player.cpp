@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <fstream>
 #include <utility>
 
@@ -12,6 +14,8 @@
 
 namespace mainspring {
 namespace {
+
+constexpr Duration patience = std::chrono::seconds{10};
 
 std::ifstream open_for_reading(const std::filesystem::path& path) {
   std::ifstream file{path, std::ios::binary};
@@ -38,10 +42,16 @@ class Player final : public FrameTap {
     }
   }
 
-  std::optional<TimePoint> next_frame(Application& app) override {
+  std::optional<TimePoint> next_frame(Application& app, EventMailbox& live) override {
     if (fault_) std::rethrow_exception(fault_);
-    if (!has_next_) app.quit();
-    if (!has_next_ || app.options().headless) return TimePoint{};
+    live.take(live_);
+    keep_own_events(app, live_);
+    if (!has_next_) {
+      app.quit();
+      return TimePoint{};
+    }
+    if (const auto deadline = wait_for_own_events()) return deadline;
+    if (app.options().headless) return TimePoint{};
     shift_ = shift_.value_or(Clock::now() - next_.now);
     return next_.now + *shift_;
   }
@@ -71,7 +81,6 @@ class Player final : public FrameTap {
  private:
   /// Of the live events only the program's own count, and the user's wish to close the window.
   void keep_own_events(Application& app, std::vector<Event>& live) {
-    own_.clear();
     for (Event& event : live) {
       if (event.get_if<WindowClose>() != nullptr && event.window == app.window().id()) app.quit();
       if (event.in(Category::custom)) own_.push_back(std::move(event));
@@ -79,20 +88,32 @@ class Player final : public FrameTap {
     live.clear();
   }
 
-  /// A recording marks where each custom event stood, and the program supplies them anew.
+  /// A recording marks where each custom event stood, and the program must post them anew. One that
+  /// comes early waits for its frame, and a frame waits for one that is late.
+  std::optional<TimePoint> wait_for_own_events() {
+    const auto needed =
+        std::count_if(next_.events.begin(), next_.events.end(),
+                      [](const Event& event) { return event.in(Category::custom); });
+    if (std::ssize(own_) >= needed) return give_up_at_ = std::nullopt;
+    return give_up_at_ = give_up_at_.value_or(Clock::now() + patience);
+  }
+
   void merge(Application& app, std::vector<Event>& events) {
-    auto own = own_.begin();
     for (Event& event : next_.events) {
       const auto* const size = event.get_if<WindowResized>();
       if (size != nullptr && event.window == app.window().id())
         resized_ = {size->width, size->height};
       if (!event.in(Category::custom)) {
         events.push_back(std::move(event));
-      } else if (own != own_.end()) {
-        events.emplace_back(std::move(*own++)).time = event.time;
+      } else if (!own_.empty()) {
+        events.emplace_back(std::move(own_.front())).time = event.time;
+        own_.pop_front();
+      } else if (give_up_at_ <= Clock::now()) {
+        throw Error(
+            "The recording has an event of the program's own here, and the program has not posted "
+            "it for 10 seconds. The replay has gone another way than the recorded run.");
       }
     }
-    for (; own != own_.end(); ++own) events.emplace_back(std::move(*own)).time = next_.now;
 
     const Size size = std::exchange(resized_, {});
     if (size.width > 0 && size.height > 0) app.window().set_size(size);
@@ -107,7 +128,9 @@ class Player final : public FrameTap {
   bool has_next_ = false;
   std::exception_ptr fault_;
   std::optional<Duration> shift_;  // From the recording's clock to ours.
-  std::vector<Event> own_;
+  std::vector<Event> live_;
+  std::deque<Event> own_;
+  std::optional<TimePoint> give_up_at_;
   Size resized_;  // What the real window should follow.
 };
 

@@ -14,7 +14,7 @@ class CostModel {
     block_worst_ = std::max(block_worst_, cost);
     if (++count_ % block == 0) {
       blocks_.add(std::exchange(block_worst_, {}));
-      long_run_ = blocks_.from_top(ignored_blocks);
+      long_run_ = blocks_.from_top(blocks_.size() < 64 ? 1 : 2);
     }
     typical_ = latest_.median();
     // One slow frame is a spike. Two among the latest may be a new load, and count at once.
@@ -30,7 +30,6 @@ class CostModel {
   // Slow frames come in runs, and a run should count once. So the long view keeps only the worst
   // of each block.
   static constexpr std::size_t block = 8;
-  static constexpr std::size_t ignored_blocks = 2;
 
   Recent<block> latest_;
   Recent<96> blocks_;

@@ -31,8 +31,10 @@ Duration Pacer::lead() const noexcept {
   const Duration period = grid_.period();
   const Duration needed = costs_.knows() ? costs_.bound() + least_margin() + margin_ : period;
   if (!by_swaps()) return std::min(needed, 2 * period);
-  const Duration queued = depth_ * period + wait_threshold(period);
-  return std::min(display_.may_run_early ? needed : needed + queued, (depth_ + 1) * period);
+  // Early enough that a typical frame has to wait in its swap, and so shows the phase.
+  const Duration queued = costs_.typical() + depth_ * period + wait_threshold(period) * 9 / 8;
+  return std::min(display_.may_run_early ? needed : std::max(needed, queued),
+                  (depth_ + 1) * period);
 }
 
 FramePlan Pacer::plan(TimePoint now) const noexcept {

@@ -34,6 +34,19 @@ TEST(Log, BracesAndPercentSignsInArgumentsStayText) {
   EXPECT_TRUE(contains(log.text(), "] {0} {:x} %v %N"));
 }
 
+TEST(Log, AListenerOutlastsAChangeOfSinks) {
+  Journal seen;
+  {
+    const ms::log::Listener listener{
+        [&](ms::log::Level, std::string_view line) { seen.add(std::string{line.substr(13)}); }};
+    const LogCapture log;
+    ms::log::info("heard");
+  }
+  const LogCapture log;
+  ms::log::info("unheard");
+  EXPECT_EQ(seen.text(), "info app [main] heard");
+}
+
 TEST(Log, RefusesANullSink) {
   EXPECT_TRUE(contains(message_of([] { ms::log::set_sinks({nullptr}); }), "null sink"));
 }

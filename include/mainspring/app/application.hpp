@@ -58,7 +58,8 @@ class Application : public Hooks {
   }
 
   /// Constructs a layer, to stand above the layers so far and below every overlay. It is attached
-  /// once the current event or pass of hooks is over. The frame thread, or the constructor.
+  /// once the current event or pass of hooks is over, and never joins a frame that is past its
+  /// events. The frame thread, or the constructor.
   template <std::derived_from<Layer> L, class... Args>
   L& push_layer(Args&&... args) {
     return push<L>(false, std::forward<Args>(args)...);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "mainspring/events/mailbox.hpp"
 #include "mainspring/platform/window.hpp"
 
 namespace mainspring {
@@ -32,8 +33,10 @@ class FrameTap {
 
   // These run on the frame thread.
 
-  /// A tap that answers decides when frames start, and none of them is replaced.
-  [[nodiscard]] virtual std::optional<TimePoint> next_frame(Application& /*app*/) {
+  /// A tap that answers decides when frames start, and none of them is replaced. It is asked again
+  /// whenever an event arrives, and may take the live events from the mailbox.
+  [[nodiscard]] virtual std::optional<TimePoint> next_frame(Application& /*app*/,
+                                                            EventMailbox& /*live*/) {
     return std::nullopt;
   }
   /// Comes before any hook of the frame.

@@ -40,6 +40,7 @@ class Layer : public Hooks {
   Application& app_;
   bool overlay_ = false;
   bool attached_ = false;
+  bool in_frame_ = false;
   bool removed_ = false;
 };
 

@@ -9,7 +9,7 @@ namespace mainspring {
 /// A pool of buffers that carry a frame's data to its draw. Take one, fill it, and move it into
 /// the draw. It comes back when the draw has run or was replaced, so a steady frame allocates
 /// nothing. Any thread.
-template <std::default_initializable T>
+template <class T>
 class Snapshots {
   struct Pool {
     std::mutex mutex;  // Guards the rest.

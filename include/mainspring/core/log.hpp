@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -50,6 +51,19 @@ extern constinit Logger app;
 /// Sends both logs to `sinks` in place of standard error, and gives the sinks our line format.
 /// To use another format, call a sink's `set_pattern` afterwards.
 void set_sinks(std::vector<std::shared_ptr<spdlog::sinks::sink>> sinks);
+
+/// Sees every line of both logs while it lives, beside the sinks. `see` runs on the thread that
+/// logs, one call at a time, and must not log.
+class Listener {
+ public:
+  explicit Listener(std::function<void(Level, std::string_view line)> see);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+ private:
+  std::shared_ptr<spdlog::sinks::sink> sink_;
+};
 
 template <class... Args>
 void trace(fmt::format_string<Args...> format, Args&&... args) {

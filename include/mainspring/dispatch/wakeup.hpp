@@ -23,15 +23,16 @@ class Wakeup {
   /// Waits for `notify` or the deadline, and may return early. One thread only.
   void wait_until(TimePoint deadline = never);
 
+  /// For when its thread waits in some other loop: the next `notify` will call `interrupt`. It
+  /// forgets earlier ones, so look for work afterwards.
+  void expect_interrupt() noexcept { state_.exchange(State::asleep); }
+
  protected:
   /// Blocks until `interrupt` or the deadline. An `interrupt` that came first still ends it.
   virtual void sleep_until(TimePoint deadline);
   virtual void interrupt() noexcept;
   /// Called in place of `sleep_until` when there is no time to sleep.
   virtual void poll() {}
-
-  /// For a nested loop that serves the thread's queues: the next `notify` will call `interrupt`.
-  void expect_interrupt() noexcept { state_.exchange(State::asleep); }
 
  private:
   enum class State : std::uint8_t { awake, notified, asleep };

@@ -166,7 +166,8 @@ class Window : public std::enable_shared_from_this<Window> {
   /// Waits until the display has used the last frame. Returns false if the window is covered.
   virtual bool wait_for_display() { return true; }
   virtual void swap(bool vsync) = 0;
-  /// The thread has made GL calls, and is about to sleep.
+  /// These two stand around each stretch of GL calls: at least around each sleep and each swap.
+  virtual void before_gl_calls() noexcept {}
   virtual void after_gl_calls() noexcept {}
 
   // These run on any thread.

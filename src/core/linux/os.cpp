@@ -57,4 +57,8 @@ void release_free_memory() noexcept {
 #endif
 }
 
+WorkScope::WorkScope() noexcept = default;
+
+WorkScope::~WorkScope() = default;
+
 }  // namespace mainspring::os

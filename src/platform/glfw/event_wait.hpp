@@ -31,23 +31,16 @@ class EventWait final : public Wakeup {
     system_ = nullptr;
   }
 
-  using Wakeup::expect_interrupt;
-
  private:
   void sleep_until(TimePoint deadline) override {
-    const TimePoint until = std::min(deadline, listener_->next_poll());
-    if (until == never) {
-      glfwWaitEvents();
-    } else {
-      glfwWaitEventsTimeout(std::max(0.0, to_seconds(until - Clock::now())));
-    }
+    system_->wait_events(std::min(deadline, listener_->next_poll()));
     finish_pump();
   }
 
   // A stream of tasks must not starve the events, nor pay for a system call each.
   void poll() override {
     if (Clock::now() - last_pump_ < std::chrono::microseconds{100}) return;
-    glfwPollEvents();
+    system_->wait_events(TimePoint{});
     finish_pump();
   }
 

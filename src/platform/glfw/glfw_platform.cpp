@@ -67,11 +67,7 @@ GlfwPlatform::Library::~Library() {
 GlfwPlatform::GlfwPlatform(const std::shared_ptr<EventWait>& wait)
     : Platform(wait),
       wait_(wait),
-      system_(NativeSystem::create({.serve =
-                                        [this] {
-                                          wait_->expect_interrupt();
-                                          if (serve_nested()) wake();
-                                        },
+      system_(NativeSystem::create({.serve = [this] { return serve_nested(); },
                                     .is_quitting = [this] { return is_quitting(); }})) {
   for (const Feature feature : system_->missing_features()) lack({feature});
 #if !MAINSPRING_GLFW_3_4
@@ -173,6 +169,13 @@ void GlfwPlatform::write_clipboard(const std::string& text) {
 void GlfwPlatform::fetch_clipboard(std::function<void(ClipboardText)> answer,
                                    std::stop_token stop) {
   system_->fetch_clipboard(answer, stop);
+}
+
+void NativeSystem::wait_events(TimePoint deadline) {
+  if (deadline == never) return glfwWaitEvents();
+  const Duration left = deadline - Clock::now();
+  if (left > Duration::zero()) return glfwWaitEventsTimeout(to_seconds(left));
+  glfwPollEvents();
 }
 
 void NativeSystem::fetch_clipboard(const std::function<void(ClipboardText)>& answer,

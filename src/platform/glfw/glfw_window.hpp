@@ -33,7 +33,7 @@ class GlfwWindow final : public Window {
   [[nodiscard]] GlFunction find_function(const char* name) const override {
     return glfwGetProcAddress(name);
   }
-  void prepare(PixelSize /*framebuffer*/) override { native_->before_gl_calls(); }
+  void before_gl_calls() noexcept override { native_->before_gl_calls(); }
   bool wait_for_display() override { return native_->wait_for_display(); }
   void swap(bool vsync) override;
   void after_gl_calls() noexcept override { native_->after_gl_calls(); }

@@ -23,7 +23,6 @@ class NativeWindow {
   }
 
   virtual bool wait_for_display() { return true; }
-  /// A frame is about to draw.
   virtual void before_gl_calls() noexcept {}
   virtual void before_swap() {}
   virtual void after_gl_calls() noexcept {}
@@ -36,8 +35,8 @@ class NativeSystem {
  public:
   /// For a loop of the system's own, which GLFW's wait does not return from.
   struct NestedLoop {
-    /// Serves the main queue, and makes sure of a further `wake` if one is needed.
-    std::function<void()> serve;
+    /// Serves the main queue. If it returns true, call it again soon: no `wake` will come.
+    std::function<bool()> serve;
     std::function<bool()> is_quitting;
   };
 
@@ -51,7 +50,9 @@ class NativeSystem {
   /// Whether a context can be shared only while no thread has it current.
   [[nodiscard]] virtual bool needs_root_context() const { return false; }
 
-  /// Ends `glfwWaitEvents`. Any thread.
+  /// Handles events, after waiting for one until the deadline. By default it is GLFW's wait.
+  virtual void wait_events(TimePoint deadline);
+  /// Ends that wait. Any thread.
   virtual void wake() noexcept { glfwPostEmptyEvent(); }
   /// GLFW has just handled events. Throws `PlatformError` if the connection is lost.
   virtual void check_connection() {}

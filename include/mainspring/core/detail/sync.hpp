@@ -13,6 +13,15 @@ inline constexpr std::size_t cache_line = 64;
 /// Tells the core that this thread is spinning, `times` over.
 void relax(unsigned times = 1) noexcept;
 
+/// Claims memory that another core read last. Otherwise the next lock waits for our write to do so.
+inline void prefetch_to_write([[maybe_unused]] const void* memory) noexcept {
+#if defined(__GNUC__) && defined(__x86_64__)
+  __asm__("prefetchw (%0)" : : "r"(memory));  // The builtin gives this only for a chosen processor.
+#elif defined(__GNUC__)
+  __builtin_prefetch(memory, 1);
+#endif
+}
+
 /// A lock for sections of a few instructions. A waiter soon sleeps, so a holder that was
 /// preempted gets its core back.
 class SpinLock {

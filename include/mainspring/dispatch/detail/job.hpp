@@ -10,7 +10,7 @@
 namespace mainspring::detail {
 
 inline constexpr std::size_t job_alignment = 16;
-inline constexpr std::size_t largest_inline_job = 496;
+inline constexpr std::size_t largest_inline_job = 2000;
 
 /// What a queue needs to know about a closure whose type it cannot see.
 struct JobType {

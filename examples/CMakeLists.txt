@@ -9,12 +9,35 @@ endif()
 
 set(usual mainspring::main mainspring::flags PkgConfig::epoxy)
 
+# All of an example but its entry point, so that a test can use it too.
+function(example_parts name)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PUBLIC mainspring::mainspring PkgConfig::epoxy)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${MAINSPRING_UNITY})
+  mainspring_warnings(${name})
+endfunction()
+
 mainspring_program(hello SOURCES hello.cpp LINK mainspring::mainspring PkgConfig::epoxy)
 mainspring_program(bare SOURCES bare.cpp LINK mainspring::mainspring PkgConfig::epoxy)
 mainspring_program(events SOURCES events.cpp LINK ${usual} nlohmann_json::nlohmann_json)
 mainspring_program(sandbox SOURCES sandbox.cpp LINK ${usual})
 mainspring_program(windows SOURCES windows.cpp LINK ${usual})
 mainspring_program(snow SOURCES snow/main.cpp snow/painter.cpp snow/weather.cpp LINK ${usual})
+
+example_parts(breakout_parts breakout/breakout.cpp breakout/game.cpp)
+mainspring_program(breakout SOURCES breakout/main.cpp LINK ${usual} breakout_parts)
+
+if(TARGET mainspring::imgui)
+  target_link_libraries(snow PRIVATE mainspring::imgui)
+  target_compile_definitions(snow PRIVATE SNOW_HAS_INSPECTOR)
+  mainspring_program(imgui_demo SOURCES imgui_demo.cpp LINK ${usual} mainspring::imgui)
+  find_package(JPEG QUIET)
+  if(TARGET JPEG::JPEG)
+    example_parts(viewer_parts viewer/close_up.cpp viewer/decode.cpp viewer/folder.cpp viewer/viewer.cpp)
+    target_link_libraries(viewer_parts PUBLIC mainspring::imgui PRIVATE JPEG::JPEG PNG::PNG)
+    mainspring_program(viewer SOURCES viewer/main.cpp LINK ${usual} viewer_parts)
+  endif()
+endif()
 
 if(TARGET mainspring::gcd)
   mainspring_program(gcd SOURCES gcd.cpp LINK ${usual} mainspring::gcd)

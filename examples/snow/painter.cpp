@@ -1,5 +1,8 @@
 #include "painter.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "shaders.hpp"
 
 Painter::Painter()

@@ -1,0 +1,13 @@
+// A small, complete game. breakout_test.cpp shows how to test one.
+
+#include <mainspring/flags.hpp>
+
+#include "breakout.hpp"
+
+std::unique_ptr<mainspring::Application> mainspring::create_application(Arguments arguments) {
+  std::filesystem::path level;
+  return Flags{
+      "Breakout. Arrows, pointer or stick to move. Space serves, P pauses, F11 is fullscreen."}
+      .add("--level", level, "A text file with rows of # and .")
+      .create<Breakout>(arguments, level);
+}

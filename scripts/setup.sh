@@ -19,6 +19,8 @@ debian_packages() {
       nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
     tests) echo xvfb xauth openbox xdotool wmctrl xclip x11-utils x11-xkb-utils libx11-data libxtst-dev \
       sway grim libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
+    windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson dpkg-dev \
+      libcli11-dev nlohmann-json3-dev ;;
     clang) echo clang libclang-rt-dev ;;
     lint) echo clang clang-format clang-tidy ;;
   esac
@@ -69,7 +71,13 @@ need_peers() {
   need_environment bench/environment.yml "$root/build/peers"
 }
 
-folder_of() { [ "$1" = release ] && echo build || echo "build/$1"; }
+folder_of() {
+  case "$1" in
+    release) echo build ;;
+    package) echo build/package-work ;;
+    *) echo "build/$1" ;;
+  esac
+}
 
 # configure PRESET [CMAKE FLAGS]
 configure() {

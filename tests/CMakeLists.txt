@@ -11,13 +11,13 @@ if(NOT MSVC)
 endif()
 target_compile_options(test_support PRIVATE ${quick})
 
-# A program of tests. Those that use a display of their own are added with mainspring_run().
+# A program of tests. mainspring_run() adds each run of it.
 function(mainspring_tests name)
   mainspring_program(${name} ${ARGN} LINK test_support)
   target_compile_options(${name} PRIVATE ${quick})
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
-    UNITY_BUILD ${MAINSPRING_UNITY})
+    UNITY_BUILD_BATCH_SIZE 7)
 endfunction()
 
 # ThreadSanitizer cannot follow the threads of Mesa's software renderer.
@@ -48,27 +48,53 @@ if(NOT MAINSPRING_WINDOWS)
   return()
 endif()
 
-mainspring_tests(module_tests LINK mainspring::mainspring SOURCES
-  events/events_test.cpp platform/window_test.cpp timing/clocks_test.cpp timing/pacer_test.cpp)
-mainspring_run(modules COMMAND module_tests)
+mainspring_run(structure COMMAND
+  "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/structure.cmake")
 
 add_library(random_program OBJECT support/random_program.cpp)
 target_include_directories(random_program PUBLIC .)
 target_link_libraries(random_program PUBLIC mainspring::mainspring)
+target_compile_options(random_program PRIVATE ${quick})
 mainspring_warnings(random_program)
 
-mainspring_tests(app_tests LINK mainspring::mainspring random_program SOURCES
-  app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp app/shutdown_test.cpp)
-mainspring_run(app COMMAND app_tests)
-
-# A sanitizer brings its own operator new.
-if(NOT sanitized)
-  mainspring_tests(memory_tests LINK mainspring::mainspring SOURCES
-    app/memory_test.cpp support/allocations.cpp)
-  mainspring_run(memory COMMAND memory_tests)
+mainspring_tests(headless_tests LINK mainspring::mainspring random_program SOURCES
+  app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp app/shutdown_test.cpp
+  events/events_test.cpp platform/nested_loop_test.cpp platform/window_test.cpp
+  platform/windows_macros_test.cpp replay/driver_test.cpp timing/clocks_test.cpp
+  timing/pacer_test.cpp)
+set_source_files_properties(platform/windows_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(headless_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+if(TARGET mainspring::replay)
+  target_sources(headless_tests PRIVATE replay/replay_test.cpp replay/fuzz_reader.cpp)
+  target_link_libraries(headless_tests PRIVATE mainspring::replay PNG::PNG nlohmann_json::nlohmann_json)
+endif()
+if(TARGET mainspring::gcd AND NOT APPLE)
+  target_sources(headless_tests PRIVATE gcd/gcd_test.cpp)
+  target_link_libraries(headless_tests PRIVATE mainspring::gcd)
 endif()
 
-if(TARGET mainspring::gcd)
-  mainspring_tests(gcd_tests LINK mainspring::mainspring mainspring::gcd SOURCES gcd/gcd_test.cpp)
-  mainspring_run(gcd COMMAND gcd_tests)
+set(left_out "")
+if(NOT MAINSPRING_EGL)
+  set(left_out "Drawing.The*:Drawing.An*:Drawing.Windows*:OffscreenGl.*:Driver.ReadsThePicture*")
+endif()
+if(WIN32) # It has console events in place of signals, which win32_test.cpp covers.
+  string(APPEND left_out ":*Signal*:*CtrlC*")
+endif()
+mainspring_run(headless COMMAND headless_tests "--gtest_filter=-${left_out}")
+
+if(TARGET breakout_parts AND MAINSPRING_EGL)
+  mainspring_tests(breakout_tests LINK breakout_parts mainspring::replay SOURCES
+    ../examples/breakout/breakout_test.cpp)
+  target_compile_definitions(breakout_tests PRIVATE BREAKOUT_FOLDER="${PROJECT_SOURCE_DIR}/examples/breakout")
+  mainspring_run(breakout COMMAND breakout_tests)
+  include(docs.cmake)
+endif()
+
+if(WIN32)
+  mainspring_tests(win32_tests LINK mainspring::flags SOURCES platform/windows/win32_test.cpp)
+  mainspring_run(win32 COMMAND win32_tests)
+  mainspring_run(snow COMMAND snow --frames 60 --screenshot snow.png --stats)
+  set_tests_properties(snow PROPERTIES PASS_REGULAR_EXPRESSION "60 frames, 60 swaps")
+elseif(TARGET rig)
+  include(linux.cmake)
 endif()

@@ -1,0 +1,23 @@
+# ./dev test macos: compiles the library's sources for aarch64-macos with zig. It links and runs nothing.
+
+[ "$deps" = conda ] || fail "zig comes from conda-forge. Put micromamba on PATH."
+need_environment environment.yml "$root/build/deps"
+need_environment scripts/zig.yml "$root/build/zig"
+
+out=$root/build/macos
+rm -rf "$out"
+mkdir -p "$out/include"
+for part in CLI GLFW fmt nlohmann spdlog $(cd build/deps/include && echo im*.h png*.h); do
+  ln -s "$root/build/deps/include/$part" "$out/include/$part"
+done
+
+# One batch for each module, as in a usual build.
+for module in src/*/; do
+  find "$module" -name '*.cpp' | grep -vE '/(linux|windows)/|offscreen_egl' | sort |
+    sed "s|.*|#include \"$root/&\"|" >"$out/$(basename "$module").cpp"
+done
+export ZIG_GLOBAL_CACHE_DIR=$out/cache ZIG_LOCAL_CACHE_DIR=$out/cache PATH=$root/build/zig/bin:$PATH
+printf '%s\0' "$out"/*.cpp | xargs -0 -P 2 -I{} zig c++ -target aarch64-macos.14.4 -std=c++20 -O0 -c {} -o {}.o \
+  -Wall -Wextra -Wconversion -Wshadow -Werror -Wno-nullability-completeness -Iinclude -Isrc \
+  -isystem "$out/include" -DSPDLOG_COMPILED_LIB -DSPDLOG_FMT_EXTERNAL
+say "$(cat "$out"/*.cpp | wc -l) sources compile for macOS."

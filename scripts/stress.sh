@@ -1,0 +1,20 @@
+# ./dev stress [short]: seeded random programs, and then Snow for half an hour.
+
+need_tools tests
+configure release -DMAINSPRING_TESTS=ON -DMAINSPRING_BENCHMARKS=OFF
+build release
+
+divisor=1 seconds=1800
+[ "${1:-}" != short ] || divisor=50 seconds=30
+displays=x11
+[ "$deps" = system ] || displays="x11 wayland"
+
+build/tests/stress headless 0 $((100000 / divisor))
+taskset -c 0 build/tests/stress headless 100000 $((10000 / divisor))
+build/tests/stress offscreen 200000 $((1000 / divisor))
+for display in $displays; do
+  tests/rig/with-display "$display" build/tests/stress display 300000 $((500 / divisor))
+  TEST_WINDOWS=$((1000 / divisor)) tests/rig/with-display "$display" \
+    build/tests/display_tests --gtest_brief=1 --gtest_filter='*WindowsOpenAndClose*'
+done
+tests/rig/with-display x11 tests/soak build/bin/snow "$seconds"

@@ -1,0 +1,35 @@
+# Gathers every `cpp` block of the README and the docs into one source, and compiles it. Each block
+# is whole code at namespace scope. It may leave out mainspring.hpp and the alias `ms`.
+
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+if(NOT TARGET mainspring::imgui)
+  list(FILTER pages EXCLUDE REGEX "imgui.md$")
+endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+
+set(includes "#include <mainspring/mainspring.hpp>\n")
+set(blocks "namespace ms = mainspring;\nusing namespace std::chrono_literals;\n")
+set(number 0)
+foreach(page IN LISTS pages)
+  file(READ "${page}" text)
+  while(text MATCHES "```cpp\n([^`]*)```(.*)")
+    set(block "${CMAKE_MATCH_1}")
+    set(text "${CMAKE_MATCH_2}")
+    string(REGEX MATCHALL "#include <[^>]*>" lines "${block}")
+    list(JOIN lines "\n" lines)
+    string(APPEND includes "${lines}\n")
+    string(REGEX REPLACE "#include <[^>]*>" "" block "${block}")
+    math(EXPR number "${number} + 1")
+    if(NOT block MATCHES "ms::create_application")
+      set(block "namespace block_${number} {\n${block}}\n")
+    endif()
+    string(APPEND blocks "// ${page}\n${block}")
+  endwhile()
+endforeach()
+
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/docs.new" "${includes}${blocks}")
+file(COPY_FILE "${CMAKE_CURRENT_BINARY_DIR}/docs.new" "${CMAKE_CURRENT_BINARY_DIR}/docs.cpp" ONLY_IF_DIFFERENT)
+add_library(docs_code OBJECT "${CMAKE_CURRENT_BINARY_DIR}/docs.cpp")
+target_compile_options(docs_code PRIVATE ${quick})
+target_link_libraries(docs_code PRIVATE mainspring::flags PkgConfig::epoxy GTest::gtest
+  $<TARGET_NAME_IF_EXISTS:mainspring::imgui>)

@@ -1,0 +1,39 @@
+# The tests that need Linux: they replace parts of its C library, or use its displays.
+
+# A sanitizer brings its own operator new and pthread_create.
+if(NOT sanitized)
+  mainspring_tests(resource_tests LINK mainspring::mainspring ${CMAKE_DL_LIBS} SOURCES
+    app/memory_test.cpp app/no_threads_test.cpp support/allocations.cpp)
+  mainspring_run(resources COMMAND resource_tests)
+endif()
+
+mainspring_program(stress SOURCES stress.cpp LINK random_program)
+set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+mainspring_tests(display_tests LINK mainspring::mainspring rig random_program SOURCES
+  display/desktop_test.cpp display/x11_test.cpp)
+
+# on_display(NAME x11|wayland FILTER): each run has a display of its own.
+function(on_display name kind filter)
+  mainspring_run(${name} COMMAND
+    "${CMAKE_CURRENT_SOURCE_DIR}/rig/with-display" ${kind} $<TARGET_FILE:display_tests> "--gtest_filter=${filter}")
+endfunction()
+
+on_display(x11 x11 "X11*:AnyDisplay.*:Display*")
+on_display(x11_lost x11 "LostDisplay*")
+if(MAINSPRING_WAYLAND_FOUND)
+  target_sources(display_tests PRIVATE display/wayland_test.cpp)
+  on_display(wayland wayland "Wayland.*:AnyDisplay.*:Display*")
+  on_display(wayland_lost wayland "LostDisplay*")
+endif()
+if(TARGET snow)
+  target_sources(display_tests PRIVATE display/programs_test.cpp)
+  target_compile_definitions(display_tests PRIVATE EXAMPLES_FOLDER="${PROJECT_BINARY_DIR}/bin")
+  target_link_libraries(display_tests PRIVATE nlohmann_json::nlohmann_json)
+  on_display(examples x11 "Programs.*:Examples.*")
+endif()
+if(TARGET viewer_parts)
+  target_sources(display_tests PRIVATE display/imgui_test.cpp)
+  target_link_libraries(display_tests PRIVATE viewer_parts mainspring::replay)
+  on_display(imgui x11 "ImGui*")
+endif()

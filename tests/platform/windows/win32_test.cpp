@@ -1,0 +1,115 @@
+// The public headers come after windows.h on purpose.
+#include <windows.h>
+
+#include <filesystem>
+#include <mainspring/flags.hpp>
+#include <mainspring/replay.hpp>
+#include <mainspring/testing.hpp>
+
+#include "support/gl.hpp"
+#include "support/script.hpp"
+
+namespace {
+
+HWND handle_of(const ms::Window& window) {
+  return std::bit_cast<HWND>(window.native_handles().window);
+}
+
+class ModalLoop : public testing::TestWithParam<std::tuple<ms::Threads, WPARAM>> {
+ protected:
+  ModalLoop() {
+    app.update = [](ms::Frame& frame) {
+      frame.draw([](ms::Gpu& gpu) { Gl{gpu}.clear({0, 0, 255, 255}); });
+    };
+  }
+
+  // The dialog queue is served only at the top of the loop, so its standing still is the proof.
+  void enter() {
+    PostMessageW(window, WM_SYSCOMMAND, std::get<WPARAM>(GetParam()), 0);
+    PostMessageW(window, WM_KEYDOWN, VK_RIGHT, 0);
+    EXPECT_TRUE(eventually([&] { return app.main_queue().sync(GetCapture) == window; }));
+    app.dialog_queue().async([this] { left = true; });
+  }
+
+  Script app{{.window = {.size = {320, 240}}, .threads = std::get<ms::Threads>(GetParam())}};
+  HWND window = handle_of(app.window());
+  std::atomic<bool> left = false;
+};
+INSTANTIATE_TEST_SUITE_P(, ModalLoop,
+                         testing::Combine(testing::Values(ms::Threads::frame, ms::Threads::split),
+                                          testing::Values(SC_MOVE, SC_SIZE)));
+
+TEST_P(ModalLoop, FramesResizesAndTasksGoOnAndQuitEndsIt) {
+  const int status = app.run_beside([&] {
+    enter();
+    const ms::TimePoint start = ms::Clock::now();
+    const std::uint64_t swaps = app.statistics().swaps;
+    app.wait_for_frames(60);
+    EXPECT_GT(app.statistics().swaps, swaps);
+    ms::log::info("In the loop: {:.1f} frames a second.",
+                  60 / ms::to_seconds(ms::Clock::now() - start));
+
+    const ms::WindowState before = app.window().state();
+    EXPECT_TRUE(eventually([&] {
+      PostMessageW(window, WM_KEYDOWN, VK_RIGHT, 0);
+      app.wait_for_frames(1);
+      const ms::WindowState now = app.window().state();
+      return std::get<WPARAM>(GetParam()) == SC_SIZE ? now.size != before.size
+                                                     : now.position != before.position;
+    }));
+    for (int i = 0; i < 100; ++i) app.main_queue().sync([] {});
+    EXPECT_FALSE(left);
+    app.quit(4);
+  });
+  EXPECT_EQ(status, 4);
+}
+
+TEST_P(ModalLoop, ClosingAWindowFromATaskInItWaitsForItsEnd) {
+  const auto second = app.open_window({.size = {200, 100}});
+  window = handle_of(*second);
+  app.run_beside([&] {
+    enter();
+    app.main_queue().sync([&] { app.close_window(*second); });
+    EXPECT_TRUE(eventually([&] { return second->is_closed(); }));
+    app.wait_for_frames(5);
+    EXPECT_TRUE(IsWindow(window));
+    PostMessageW(window, WM_KEYDOWN, VK_ESCAPE, 0);
+    EXPECT_TRUE(eventually([&] { return IsWindow(window) == 0; }));
+  });
+}
+
+class Win32 : public EveryMode {};
+IN_EVERY_MODE(Win32);
+
+TEST_P(Win32, KeysArriveAndWindowsShareObjectsWhileTheContextIsInUse) {
+  Script app{{.window = {.size = {320, 240}}, .threads = GetParam()}};
+  const GLuint texture = Gl{app.window()}.make_texture();
+  std::shared_ptr<ms::Window> second;
+  app.update = [&](ms::Frame& frame) {
+    if (frame.index() == 0) PostMessageW(handle_of(app.window()), WM_KEYDOWN, 'A', 0x1E << 16);
+    if (frame.input().pressed(ms::Key::a)) second = app.open_window({.size = {100, 100}});
+    if (!second) return;
+    frame.draw(*second, [&](ms::Gpu& gpu) { app.quit(Gl{gpu}.is_texture(texture) ? 6 : 1); });
+  };
+  EXPECT_EQ(app.run(), 6);
+}
+
+TEST_P(Win32, CtrlBreakQuitsInGoodOrder) {
+  FreeConsole();
+  ASSERT_TRUE(AllocConsole());  // Its own, so that no other process hears it.
+  Script app{plain()};
+  app.attach = [] { EXPECT_TRUE(GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, 0)); };
+  EXPECT_EQ(app.run(), 0);
+}
+
+TEST(Win32Paths, AUtf8ArgumentNamesTheRightFile) {
+  const std::filesystem::path expected = L"snow \u2603.jsonl";
+  const std::vector<std::string> arguments{"--headless", "--frames=2", "--record",
+                                           "snow \xE2\x98\x83.jsonl"};
+  const ms::Options options{.window = {.gl = {.api = ms::GlApi::none}}};
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(ms::Flags{""}.create<Script>(arguments, options)->run(), 0);
+  EXPECT_TRUE(std::filesystem::remove(expected));
+}
+
+}  // namespace

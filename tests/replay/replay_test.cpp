@@ -1,0 +1,325 @@
+#include <png.h>
+
+#include <fstream>
+#include <mainspring/replay.hpp>
+#include <nlohmann/json.hpp>
+#include <random>
+#include <sstream>
+
+#include "replay/recording_reader.hpp"
+#include "support/script.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path) {
+  return (std::ostringstream{} << std::ifstream{path, std::ios::binary}.rdbuf()).str();
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+const std::string version_1 = read_file(TESTS_FOLDER "/replay/version_1.jsonl");
+
+/// Writes down all that its hooks can see.
+class Diarist final : public ms::Application {
+ public:
+  explicit Diarist(ms::Options options) : Application(std::move(options)) {}
+
+  std::string diary;
+  std::function<void(ms::Frame&)> update = [](ms::Frame&) {};
+
+ private:
+  void on_attach() override {
+    scope().async(ms::global_queue(), [this] { post_event(1); });
+    read_clipboard(
+        [this](const ms::ClipboardText& read) { diary += "clipboard " + read.text + "\n"; });
+  }
+  void on_event(ms::Event& event) override {
+    diary += fmt::format("{} {} {}\n", event.time.time_since_epoch().count(), event.window, event);
+  }
+  void on_step(ms::Step& step) override {
+    diary += fmt::format("step {} {}\n", step.index(), step.input().presses(ms::Key::w));
+  }
+  void on_update(ms::Frame& frame) override {
+    diary += fmt::format("frame {} {} {} {} {}\n", frame.index(), frame.time().count(),
+                         frame.visible(), window().framebuffer_size().width, frame.interpolation());
+    update(frame);
+  }
+};
+
+class Files : public EveryMode {
+ protected:
+  Files() { fs::create_directories(folder); }
+  ~Files() override { fs::remove_all(folder); }
+
+  static ms::Options with(std::vector<std::shared_ptr<ms::FrameTap>> taps,
+                          ms::Options options = plain()) {
+    options.taps = std::move(taps);
+    return options;
+  }
+
+  /// The diary of replaying `text`, and then the error if there is one.
+  std::string replay(const std::string& text) {
+    std::ofstream{file, std::ios::binary} << text;
+    std::string diary;
+    try {
+      Diarist app{with({ms::replay_from(file)})};
+      app.update = [&](ms::Frame&) { diary = app.diary; };
+      app.run();
+    } catch (const ms::FileError& error) {
+      diary += error.what();
+    }
+    return diary;
+  }
+
+  const fs::path folder =
+      fs::path{testing::TempDir()} / fmt::format("replay-{}", std::random_device{}());
+  const fs::path file = folder / "input.jsonl";
+};
+
+class Replay : public Files {};
+IN_EVERY_MODE(Replay);
+
+TEST_P(Replay, GivesTheSameHookCallsInEveryModeWhateverTheLiveInput) {
+  const auto run = [&](ms::Options options, bool disturbed) {
+    options.step_rate = 5000;
+    Diarist app{std::move(options)};
+    std::shared_ptr<ms::Window> second;
+    app.update = [&](ms::Frame& frame) {
+      if (frame.index() == 3) second = app.open_window(plain().window);
+      if (frame.index() == 9) app.post_event(42);
+      app.window().inject(disturbed ? ms::KeyPressed{ms::Key::x} : ms::KeyPressed{ms::Key::w});
+      if (disturbed) return;
+      app.window().inject(ms::KeyReleased{ms::Key::w});
+      app.window().inject(ms::MouseMoved{0.1 * frame.seconds(), 1e-9});
+      app.window().inject(ms::TextEntered{U"\"\n\\{"[frame.index() % 4]});
+      app.window().set_size({10 + static_cast<int>(frame.index() % 9), 10});
+      if (second && frame.visible(*second) && frame.index() > 40 &&
+          app.diary.find("custom") != app.diary.rfind("custom") && contains(app.diary, "clipboard"))
+        app.quit();
+    };
+    app.set_clipboard(disturbed ? "other" : "line\n\"{}\"");
+    app.run();
+    return app.diary;
+  };
+  const std::string recorded = run(with({ms::record_to(file)}), false);
+  for (const char* part : {"window_opened", "custom", "clipboard line\n\"{}\""})
+    EXPECT_TRUE(contains(recorded, part));
+  for (const auto threads : {ms::Threads::frame, ms::Threads::split, ms::Threads::single}) {
+    ms::Options options = with({ms::replay_from(file)});
+    options.threads = threads;
+    EXPECT_EQ(run(std::move(options), true), recorded);
+  }
+}
+
+TEST_P(Replay, ReplacesNoFrameAndFiresTimersOnTheRecordingsClock) {
+  std::ofstream out{file};
+  out << R"({"format":"mainspring-recording","version":1})" << '\n';
+  for (int i = 0; i < 500; ++i)
+    out << fmt::format(R"({{"type":"frame","time_ns":{0},"elapsed_ns":{0}}})"
+                       "\n",
+                       i * 1'000'000'000LL);
+  out.close();
+  Script app{with({ms::replay_from(file)})};
+  std::uint64_t draws = 0;
+  std::uint64_t minutes = 0;
+  app.scope().every(app.frame_queue(), 1min, [&] { ++minutes; });
+  app.update = [&](ms::Frame& frame) {
+    EXPECT_EQ(minutes, frame.index() / 60);
+    frame.draw([&, index = frame.index()] { EXPECT_EQ(draws++, index); });
+  };
+  app.run();
+  EXPECT_EQ(draws, 500U);
+}
+
+TEST_P(Replay, TheFrameThatFailsIsInTheFileBeforeItsHooksRun) {
+  Script app{with({ms::record_to(file)})};
+  app.window().inject(ms::KeyPressed{ms::Key::f4});
+  std::string at_crash;
+  app.event = [&](ms::Event&) {
+    at_crash = read_file(file);
+    app.quit();
+  };
+  app.run();
+  EXPECT_TRUE(contains(replay(at_crash), "key=f4"));
+}
+
+class Recording : public Files {};
+IN_MODES(Recording, ms::Threads::frame);
+
+// Never edit that file or these values: users have recordings like it.
+TEST_P(Recording, VersionOneReadsWholeAndIsWrittenBackUnchanged) {
+  const std::string diary = replay(version_1);
+  for (const char* part :
+       {"frame 0 0 true 200 0\n", "1000000002 1 text_entered text=\"\xE2\x82\xAC\"\n",
+        "key=w repeat=false modifiers=shift+control+alt+super+caps_lock+num_lock letter=\"z\" "
+        "scancode=25",
+        "mouse_moved x=1.5 y=2 dx=-0.1 dy=4", R"(paths=["/a \"b\"\n{}", )", "clipboard copied\n",
+        "0 gamepad_moved gamepad=3 axis=left_y value=-0.25", "step 0 1\n",
+        "frame 2 33000000 false 200", "frame 3 50000000 false 60"}) {
+    EXPECT_TRUE(contains(diary, part));
+  }
+  std::istringstream input{version_1};
+  ms::detail::RecordingReader reader{input, ""};
+  std::string written =
+      encode(ms::detail::HeaderLine{reader.start()}) + '\n' + encode(reader.windows().at(0)) + '\n';
+  for (ms::FrameInput frame; reader.read_frame(frame);) {
+    for (const ms::Event& event : frame.events) written += ms::to_json(event) + '\n';
+    written += encode(ms::detail::FrameLine{frame.now, frame.time, frame.covered}) + '\n';
+  }
+  EXPECT_EQ(written, version_1);
+}
+
+TEST_P(Recording, ReadsTheSameHoweverAnEditorSavedIt) {
+  std::string sorted_keys;
+  std::istringstream lines{version_1};
+  for (std::string line; std::getline(lines, line);)
+    sorted_keys += nlohmann::json::parse(line).dump() + '\n';
+  const std::string expected = replay(version_1);
+  for (const std::string& text :
+       {replaced(version_1, "\n", "\r\n"), "\xEF\xBB\xBF" + version_1, sorted_keys,
+        "\xEF\xBB\xBF\r\n" + replaced(version_1, "\n", "\n \t\r\n\n"),
+        version_1.substr(0, version_1.size() - 1),
+        replaced(version_1, ",\"", std::string(5000, ' ') + ",\"")}) {
+    EXPECT_EQ(replay(text), expected);
+  }
+}
+
+TEST_P(Recording, CutAtAnyByteItReplaysThroughItsLastWholeFrame) {
+  for (std::size_t size = version_1.find('\n'); size <= version_1.size(); ++size) {
+    const std::string cut = version_1.substr(0, size);
+    std::size_t whole = 0;
+    for (auto at = cut.find("\"frame\""); at != std::string::npos;
+         at = cut.find("\"frame\"", at + 1)) {
+      if (cut.find('}', at) != std::string::npos) ++whole;
+    }
+    std::istringstream input{cut};
+    ms::detail::RecordingReader reader{input, ""};
+    std::size_t frames = 0;
+    for (ms::FrameInput frame; reader.read_frame(frame);) ++frames;
+    ASSERT_EQ(frames, whole) << size;
+  }
+}
+
+TEST_P(Recording, AFaultIsNamedWithItsLineAfterTheFramesBeforeItHaveRun) {
+  const std::vector<std::array<std::string, 3>> edits{
+      {"mainspring-recording", "other", "line 1: this is not a Mainspring recording"},
+      {"\"version\":1", "\"version\":2", "line 1: it has format version 2"},
+      {"\"width\":100", "\"width\":99999999999",
+       "line 2: \"width\" is 99999999999, and must be a whole number from 0 to 16384"},
+      {"\"key\":\"w\"", "\"key\":\"warp\"", "line 4: \"key\" is \"warp\""},
+      {"\"scancode\"", "\"scan\"", "line 4: there is no field \"scan\""},
+      {"\"dy\":-1.0", "\"dy\":\"up\"", "line 11: \"dy\" is \"up\""},
+      {"\"dy\":-1.0}", "\"dy\":", "line 11: it is not valid JSON"},
+      {"1000000005", "1000000001", "line 8: time runs backwards"},
+      {"\"elapsed_ns\":33000000", "\"elapsed_ns\":1", "line 22: time runs backwards"},
+      {"\"gamepad\":3", "\"gamepad\":16", "line 14: \"gamepad\" is 16"},
+      {"monitors_changed", "earthquake", "line 19: there is no type \"earthquake\""},
+      {"[47,255]", std::string(100'000, '['), "line 12: it is nested deeper"},
+      {"[47,255]", replaced(std::string(300'000, '.'), ".", "0,"),
+       "line 12: it has more than 200000 values"},
+      {"copied", std::string(33 << 20, 'x'), "line 20: it is longer than 32 MB"}};
+  for (const auto& [from, to, message] : edits)
+    EXPECT_TRUE(contains(replay(replaced(version_1, from, to)), message));
+  EXPECT_TRUE(contains(replay(replaced(version_1, "window_close", "oops")), "frame 2 "));
+  EXPECT_TRUE(contains(replay(""), "empty"));
+  EXPECT_TRUE(contains(replay(std::string("\x89PNG\r\n\0\0", 8)), "not a Mainspring recording"));
+  EXPECT_TRUE(
+      contains(message_of<ms::FileError>([&] { std::ignore = ms::replay_from(folder / "none"); }),
+               "Cannot read"));
+  EXPECT_THROW(std::ignore = ms::replay_from(folder), ms::FileError);
+}
+
+TEST_P(Recording, SeededEditsGiveFramesOrAFileErrorAndNothingElse) {
+  std::minstd_rand random{5};
+  int refused = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::string text = version_1;
+    text.replace(random() % text.size(), random() % 4,
+                 version_1.substr(random() % text.size(), random() % 6));
+    std::istringstream input{text};
+    try {
+      ms::detail::RecordingReader reader{input, ""};
+      ms::TimePoint before{};
+      for (ms::FrameInput frame; reader.read_frame(frame);)
+        ASSERT_LE(std::exchange(before, frame.now), frame.now);
+    } catch (const ms::FileError&) {
+      ++refused;
+    }
+  }
+  EXPECT_TRUE(refused > 1000 && refused < 2000) << refused;
+}
+
+TEST_P(Recording, WritingOverTheFileBeingReplayedIsRefused) {
+  std::ofstream{file, std::ios::binary} << version_1;
+  const fs::path other_name = folder / "." / file.filename();
+  EXPECT_TRUE(contains(message_of<ms::FileError>([&] {
+                         Script{with({ms::record_to(other_name), ms::replay_from(file)})};
+                       }),
+                       "is being replayed"));
+  EXPECT_EQ(read_file(file), version_1);
+}
+
+TEST_P(Recording, OnlyItsOwnerCanReadItAndAFullDiskStopsOnlyIt) {
+  if (!fs::exists("/dev/full")) GTEST_SKIP() << "It needs Linux.";
+  std::ofstream{file} << "old";
+  fs::permissions(file, fs::perms::all);
+  for (const fs::path& path : {file, folder / "new"}) {
+    Script{with({ms::record_to(path)}, for_frames(1))}.run();
+    EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  }
+  const LogCapture log;
+  Script app{with({ms::record_to("/dev/full")}, for_frames(5))};
+  EXPECT_EQ(app.run(), 0);
+  EXPECT_EQ(app.statistics().frames, 5U);
+  EXPECT_TRUE(contains(log.text(), "No space left"));
+  EXPECT_EQ(log.text().find("No space"), log.text().rfind("No space"));
+}
+
+TEST_P(Recording, APngHoldsThePicturesPixels) {
+  const ms::Picture picture{{2, 1}, {{1, 2, 3, 255}, {250, 0, 9, 128}}};
+  ms::save_png(picture, file);
+  const std::string bytes = read_file(file);
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  ASSERT_TRUE(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()));
+  std::vector<ms::Color> pixels(std::size_t{image.width} * image.height);
+  image.format = PNG_FORMAT_RGBA;
+  ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
+  EXPECT_EQ(pixels, picture.pixels);
+  EXPECT_THROW(ms::save_png(picture, folder / "none" / "x.png"), ms::FileError);
+}
+
+TEST_P(Replay, ATraceHasLanesAndKeepsNamesAsText) {
+  {
+    const ms::TraceFile trace{file};
+    Script app{plain()};
+    app.window().inject(ms::WindowClose{});
+    app.update = [](ms::Frame& frame) {
+      const ms::trace::Zone zone{"say \"{}\"\n\xFF"};
+      frame.draw([] {});
+      ms::Queue::serial("disk").async([] {});
+    };
+    app.run();
+  }
+  std::map<int, std::string> lanes;
+  std::string entries;
+  const auto trace = nlohmann::json::parse(read_file(file));
+  for (const auto& entry : trace.at("traceEvents")) {
+    if (entry.at("ph") == "M") lanes[entry.at("tid")] = entry.at("args").at("name");
+    entries +=
+        lanes.at(entry.at("tid")).substr(0, 4) + ":" + entry.at("name").get<std::string>() + ";";
+  }
+  for (const char* part : {":frame;", ":draw;", ":swap;", "work:disk;", "main:window_close;",
+                           ":say \"{}\"\n\xEF\xBF\xBD;"}) {
+    EXPECT_TRUE(contains(entries, part));
+  }
+}
+
+}  // namespace

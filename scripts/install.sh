@@ -18,7 +18,7 @@ user_project() {
   else
     tests/rig/with-display x11 timeout 60 bash -ec '
       "$0" &
-      until [ "$(xdotool getactivewindow getwindowname 2>/dev/null)" = Hello ]; do sleep 0.05; done
+      until [ "$(xdotool getwindowfocus getwindowname 2>/dev/null)" = Hello ]; do sleep 0.05; done
       xdotool key Escape
       wait $!' "$folder/build/hello"
   fi

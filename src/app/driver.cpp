@@ -5,9 +5,9 @@
 #include "app/runtime.hpp"
 #include "dispatch/registry.hpp"
 #include "dispatch/tracker.hpp"
+#include "mainspring/app/driver.hpp"
 #include "mainspring/core/log.hpp"
 #include "mainspring/dispatch/manual_clock.hpp"
-#include "mainspring/testing.hpp"
 #include "platform/checks.hpp"
 #include "platform/click_counter.hpp"
 #include "platform/platform_access.hpp"
@@ -208,13 +208,10 @@ void Driver::settle(Duration real_limit) {
 }
 
 void Driver::pass_time_until(TimePoint time) {
-  ManualClock& clock = session_->clock;
   settle();
-  while (!exit_code_ && clock.next_timer() <= time) {
-    clock.advance_to(clock.next_timer());
-    settle();
-  }
-  clock.advance_to(time);
+  session_->clock.advance_to(time, [this] {
+    if (!exit_code_) settle();
+  });
 }
 
 void Driver::run_frame() {

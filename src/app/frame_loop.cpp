@@ -132,7 +132,7 @@ void FrameLoop::close(const Window& window) {
   if (&window == runtime_.windows.main_window().get()) return runtime_.control->quit(0);
   if (window.is_closed()) return;
   const std::shared_ptr<Window> closing = runtime_.windows.of(window).window;
-  WindowAccess::mark_closed(*closing);
+  WindowAccess::mark_closed(*closing, runtime_.renderer.queue());
   runtime_.renderer.remove_window(closing->id(), [closing, &platform = *runtime_.platform] {
     platform.close_window(*closing);
   });

@@ -24,7 +24,7 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
   schedule_.began(next, start);
   control.begin_frame();
   frame_gate_.open();
-  queue_.serve_to(queue_.position(), start + task_budget);
+  queue_.serve_to(queue_.position(), driven_ ? never : start + task_budget);
   layers.commit();
 
   gather_input(next);
@@ -77,11 +77,9 @@ void FrameLoop::gather_input(const FrameSchedule::Next& next) {
   if (frames_ == 0) origin_ = even;
   input_.time = clock_.advance(even - origin_, next.period);
   input_.covered = windows.main().covered;
-  if (runtime_.options.taps.empty()) return;
 
   for (const auto& tap : runtime_.options.taps) tap->on_frame(runtime_.app, input_);
   windows.main().covered = input_.covered;
-  queue_.serve_to(queue_.position(), Clock::now() + task_budget);  // Timers that a tap has fired.
 }
 
 void FrameLoop::deliver(Event& event) {

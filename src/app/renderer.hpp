@@ -93,7 +93,7 @@ class Renderer {
   /// A test for whether the draws and tasks so far, and the rest of this frame's, have run.
   [[nodiscard]] std::function<bool()> fence();
   /// Wakes the frame thread at the next progress. Ask for it, then look, then sleep.
-  void report_progress() noexcept { progress_wanted_ = true; }
+  void report_progress() noexcept { progress_wanted_ = own_thread_; }
 
  private:
   template <class F>

@@ -160,6 +160,7 @@ void Runtime::close_queues() {
 }
 
 void Runtime::begin_draining() {
+  complain_at_ = Clock::now() + 3s;  // The mark on the main queue makes thread 0 see it.
   close_queues();
   const std::shared_ptr<Tracker> draining = Tracker::make();
   const auto include = [&](Tracker& part) {
@@ -170,7 +171,7 @@ void Runtime::begin_draining() {
   layers.for_each_scope([&](const Scope& scope) { include(tracker_of(scope)); });
   flush_pools();
   include(all_flushed());
-  complain_at_ = Clock::now() + 3s;
+
   draining->when_empty(make_callback([shared = control] { shared->finish_draining(); }));
 }
 

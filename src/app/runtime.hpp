@@ -48,6 +48,7 @@ class Runtime {
   const Options options;
   const std::unique_ptr<Platform> platform;
   const std::shared_ptr<Control> control;
+  const QuitSignals signals;
   PinnedQueue frame_queue;
   ClipboardRequests clipboard;
   WindowSet windows;
@@ -72,7 +73,7 @@ class Runtime {
   std::atomic<unsigned> returned_roles_{0};
   std::atomic<TimePoint> complain_at_{never};
   std::optional<FailureSink> failures_;
-  QuitSignals signals_;
+
   Watchdog watchdog_;
   std::thread frame_thread_;
   std::thread gl_thread_;

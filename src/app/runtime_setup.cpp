@@ -73,6 +73,7 @@ Runtime::Runtime(Application& owner, Options wanted)
       platform(make_platform(options)),
       control(
           std::make_shared<Control>(make_wakeups(*platform, options.threads), options.on_demand)),
+      signals([this] { control->quit(0); }),
       frame_queue("frame", control->wakeups.frame),
       windows(open_now(options.window)),
       renderer(*control, windows.main_window(), options.threads == Threads::split),
@@ -84,8 +85,7 @@ Runtime::Runtime(Application& owner, Options wanted)
                };
              }),
       loop(*this),
-      failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }),
-      signals_([this] { control->quit(0); }) {
+      failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }) {
   platform->listen(forward_to(control), options.gamepads);
 }
 

@@ -14,8 +14,9 @@ Alarms& Alarms::instance() {
   return *real;
 }
 
-void Alarms::set(std::shared_ptr<Alarm> alarm, TimePoint time) {
+bool Alarms::set(std::shared_ptr<Alarm> alarm, TimePoint time) {
   std::unique_lock lock{mutex_};
+  if (closed_) return false;
   Alarm& entry = *alarm;
   if (entry.spare_) {
     entry.spare_.key() = time;
@@ -28,6 +29,15 @@ void Alarms::set(std::shared_ptr<Alarm> alarm, TimePoint time) {
   const bool earliest = entry.place_ == table_.begin();
   lock.unlock();
   if (earliest) changed_.set();
+  return true;
+}
+
+void Alarms::close() noexcept {
+  {
+    const std::lock_guard lock{mutex_};
+    closed_ = true;
+  }
+  while (const auto alarm = take_due(never)) alarm->abandon();
 }
 
 void Alarms::clear(Alarm& alarm) noexcept {

@@ -47,7 +47,10 @@ class Alarms {
   }
   void set_now(TimePoint time) noexcept { manual_now_ = time; }
 
-  void set(std::shared_ptr<Alarm> alarm, TimePoint time);
+  /// Returns false after `close`.
+  bool set(std::shared_ptr<Alarm> alarm, TimePoint time);
+  /// For the end of a manual clock: abandons every alarm.
+  void close() noexcept;
   void clear(Alarm& alarm) noexcept;
   void call_at(TimePoint time, std::function<void()> fn);
 
@@ -62,8 +65,9 @@ class Alarms {
   const bool manual_;
   std::atomic<TimePoint> manual_now_;
   Signal changed_;
-  std::mutex mutex_;  // Guards the table.
+  std::mutex mutex_;  // Guards the rest.
   AlarmTable table_;
+  bool closed_ = false;
 };
 
 }  // namespace mainspring::detail

@@ -240,9 +240,9 @@ bool ConcurrentCore::is_held_up(std::uint64_t barrier) const noexcept {
   return barriers_done_ < barrier;
 }
 
-bool ConcurrentCore::keeps_waiting(const Tracker& tracker) const noexcept {
+bool ConcurrentCore::any_held_up(const std::function<bool(Job&)>& visit) const noexcept {
   const Lock lock{lock_};
-  return gated_jobs_.any([&](const Job& job) { return job.tracker() == &tracker; });
+  return gated_jobs_.any(visit);
 }
 
 }  // namespace mainspring::detail

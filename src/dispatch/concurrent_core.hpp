@@ -20,7 +20,8 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
   bool flush() override;
 
   [[nodiscard]] bool is_held_up(std::uint64_t barrier) const noexcept override;
-  [[nodiscard]] bool keeps_waiting(const Tracker& tracker) const noexcept override;
+  bool any_held_up(const std::function<bool(Job&)>& visit) const noexcept override;
+  [[nodiscard]] const Runnable* runnable() const noexcept override { return this; }
 
  private:
   class Lane;

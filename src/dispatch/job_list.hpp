@@ -30,6 +30,10 @@ class alignas(job_alignment) Job {
   [[nodiscard]] std::uint32_t size() const noexcept {
     return static_cast<std::uint32_t>(sizeof(Job) + type_->size);
   }
+  template <class F>
+  [[nodiscard]] F* closure_if() noexcept {
+    return type_ == &job_type<F> ? static_cast<F*>(closure()) : nullptr;
+  }
   [[nodiscard]] void* closure() noexcept { return this + 1; }
 
   /// Each of these three ends the life of the closure.
@@ -107,7 +111,7 @@ class JobList {
 
   /// Visits jobs in order until `visit` returns true, and returns whether it did.
   template <class Visit>
-  bool any(Visit visit) const {
+  bool any(const Visit& visit) const {
     for (Chunk* chunk = head_; chunk != nullptr; chunk = chunk->next) {
       for (auto offset = chunk->begin; offset < chunk->end; offset += at(*chunk, offset).size()) {
         if (visit(at(*chunk, offset))) return true;

@@ -35,12 +35,23 @@ ManualClock::~ManualClock() {
     const std::lock_guard guard{lock};
     manual = nullptr;
   }
-  while (const auto alarm = alarms_->take_due(never)) alarm->abandon();
+  alarms_->close();
 }
 
 TimePoint ManualClock::now() const noexcept { return alarms_->now(); }
 
 TimePoint ManualClock::next_timer() const { return alarms_->earliest(); }
+
+void ManualClock::advance_to(TimePoint time, const std::function<void()>& run_tasks) {
+  // A timer that sets itself again with no delay must not hold time still for ever.
+  constexpr Duration least_step = std::chrono::microseconds{50};
+  for (bool first = true; next_timer() <= time && (first || now() < time); first = false) {
+    const TimePoint due = next_timer();
+    advance_to(first || due > now() ? due : std::min(time, now() + least_step));
+    run_tasks();
+  }
+  advance_to(time);
+}
 
 void ManualClock::advance_to(TimePoint time) {
   alarms_->set_now(std::max(time, now()));

@@ -12,12 +12,11 @@ class OrderedCore : public QueueCore {
  public:
   using QueueCore::QueueCore;
 
-  [[nodiscard]] bool keeps_waiting(const Tracker& tracker) const noexcept final {
+  bool any_held_up(const std::function<bool(Job&)>& visit) const noexcept final {
     // The front of the batch may be the job that the holder is in, which counts as well.
-    const auto belongs = [&](const Job& job) { return job.tracker() == &tracker; };
-    if (batch_.any(belongs)) return true;
+    if (batch_.any(visit)) return true;
     const std::lock_guard lock{lock_};
-    return incoming_.any(belongs);
+    return incoming_.any(visit);
   }
 
   /// Makes `tracker` count a job that runs after all those that are here now.

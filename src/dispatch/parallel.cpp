@@ -26,9 +26,12 @@ class Loop {
   void run() {
     // The helpers use this stack, so the caller cannot leave even by an exception. It enters the
     // graph first, and a helper's `sync` that needs the caller is then the one to fail.
-    const Wait wait{{.call = "parallel_for()", .work = this, .still_running = true}, done_};
+    Wait wait{{.call = "parallel_for()", .work = this, .still_running = true}, done_};
     take_part(0);
-    if (--present_ > 0) block_until(done_, 0);
+    if (--present_ > 0) {
+      wait.begin_blocking();
+      block_until(done_, {});
+    }
     if (error_) std::rethrow_exception(error_);
   }
 

@@ -21,6 +21,7 @@ bool PinnedCore::add(JobRef job, Tracker* tracker, Stage refused_from) {
   incoming_.push(job, tracker);
   // Only the lock's holder writes it. The release pairs with position().
   accepted_.store(accepted_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  if (tracker != nullptr) tracker->wake_pinned_sleepers();  // The lock keeps the job, and so it.
   if (!first) return true;
   const std::shared_ptr<Wakeup> wakeup = wakeup_;
   lock.unlock();

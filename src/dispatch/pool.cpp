@@ -16,7 +16,6 @@ namespace {
 
 constexpr unsigned blocking_threads = 64;
 constexpr unsigned spare_threads = 64;
-constexpr unsigned longest_chain = 64;  // Of runnables that skip the lists, one after another.
 
 constexpr unsigned flood_length = 256;
 constexpr Duration flood_spacing = std::chrono::microseconds{2};
@@ -138,6 +137,18 @@ bool Pool::has_work() const noexcept {
                      [](const List& list) { return list.filled.load(); });
 }
 
+bool Pool::is_needed() noexcept {
+  for (List& list : lists_) {
+    const std::lock_guard lock{list.lock};
+    for (const Runnable* at = list.head; at != nullptr; at = at->next_) {
+      for (const Need* need = needs_; need != nullptr; need = need->next_) {
+        if (need->runnable_ == nullptr || need->runnable_ == at) return true;
+      }
+    }
+  }
+  return false;
+}
+
 Runnable* Pool::take(Worker& worker) noexcept {
   // Every other turn starts at another list, so a busy list of our own starves none.
   const std::size_t first = ++worker.turn % 2 == 0 ? worker.turn / 2 : worker.list;
@@ -166,7 +177,7 @@ void Pool::wake_one() noexcept {
     ++searching_;
     lock.unlock();
     worker->woken.set();
-  } else if (threads_ < width_ + spare_ || (awake_ == 0 && needy_ > 0)) {
+  } else if (threads_ < width_ + spare_ || (awake_ == 0 && is_needed())) {
     try_spawn();
   }
 }
@@ -202,10 +213,14 @@ void Pool::work(unsigned number) {
   for (;;) {
     Runnable* runnable = search(worker);
     if (--searching_ == 0 && has_work()) wake_one();
-    for (unsigned chain = 0; runnable != nullptr;) {
+    for (Slice chain;
+         runnable != nullptr;) {  // Of runnables that skip the lists, one after another.
       const os::WorkScope scope;
       runnable->run();
-      if (++chain % longest_chain == 0 && is_wanted()) share_next();
+      if (worker.next == nullptr || chain.over()) {
+        if (worker.next != nullptr && is_wanted()) share_next();
+        chain = {};
+      }
       runnable = std::exchange(worker.next, nullptr);
       if (runnable == nullptr && awake_ <= width_) runnable = take(worker);
     }
@@ -245,20 +260,24 @@ Runnable* Pool::search(Worker& worker) noexcept {
   }
 }
 
-Pool::Blocked::Blocked(Pool& pool, bool needs_pool) noexcept
-    : pool_(pool), needs_pool_(needs_pool) {
+Pool::Blocked::Blocked(Pool& pool) noexcept : pool_(pool) {
+  --pool_.awake_;
+  if (pool_.has_work()) pool_.wake_one();
+}
+
+Pool::Need::Need(Pool& pool, const Runnable* runnable) noexcept : pool_(pool), runnable_(runnable) {
   {
     const std::lock_guard lock{pool_.mutex_};
-    --pool_.awake_;
-    if (needs_pool_) ++pool_.needy_;
+    next_ = std::exchange(pool_.needs_, this);
   }
   if (pool_.has_work()) pool_.wake_one();
 }
 
-Pool::Blocked::~Blocked() {
+Pool::Need::~Need() {
   const std::lock_guard lock{pool_.mutex_};
-  ++pool_.awake_;
-  if (needs_pool_) --pool_.needy_;
+  Need** link = &pool_.needs_;
+  while (*link != this) link = &(*link)->next_;
+  *link = next_;
 }
 
 }  // namespace detail

@@ -53,18 +53,33 @@ class Pool {
   /// Whether a runnable whose slice is over should give up its worker.
   [[nodiscard]] bool is_wanted() const noexcept { return has_work() || awake_ > width_; }
 
-  /// Marks a worker as blocked for its lifetime, so that another thread takes its place. Spare
-  /// threads are limited, unless all are blocked and one of them `needs_pool` to be released.
+  /// Marks a worker as blocked for its lifetime, so that a spare thread takes its place.
   class Blocked {
    public:
-    Blocked(Pool& pool, bool needs_pool) noexcept;
+    explicit Blocked(Pool& pool) noexcept;
     Blocked(const Blocked&) = delete;
     Blocked& operator=(const Blocked&) = delete;
-    ~Blocked();
+    ~Blocked() { ++pool_.awake_; }
 
    private:
     Pool& pool_;
-    bool needs_pool_;
+  };
+
+  /// Says that some thread waits for `runnable`, or for anything of this pool if that is null.
+  /// Spare threads are limited, unless all are blocked and what is needed stands in the list.
+  class Need {
+   public:
+    Need(Pool& pool, const Runnable* runnable) noexcept;
+    Need(const Need&) = delete;
+    Need& operator=(const Need&) = delete;
+    ~Need();
+
+   private:
+    friend Pool;
+
+    Pool& pool_;
+    const Runnable* runnable_;
+    Need* next_;
   };
 
  private:
@@ -79,6 +94,7 @@ class Pool {
   explicit Pool(Priority priority);
 
   [[nodiscard]] bool has_work() const noexcept;
+  [[nodiscard]] bool is_needed() noexcept;
   Runnable* take(Worker& worker) noexcept;
   void wake_one() noexcept;
   void spawn();
@@ -102,7 +118,7 @@ class Pool {
   Worker* sleepers_ = nullptr;
   unsigned threads_ = 0;
   unsigned spawned_ = 0;
-  unsigned needy_ = 0;
+  Need* needs_ = nullptr;
   bool warned_ = false;
 };
 

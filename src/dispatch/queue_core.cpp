@@ -43,7 +43,7 @@ bool QueueCore::sync_through(FunctionRef<> fn, FunctionRef<JobRef, bool&> post,
     bool accepted = false;
     post(JobRef{&job_type<decltype(closure)>, &closure}, accepted);
     if (!accepted) return false;
-    block_until(call.done, bits_);
+    block_until(call.done, {bits_, runnable()});
   }
   if (!call.ran) throw_closed();
   if (call.error) std::rethrow_exception(call.error);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "mainspring/dispatch/queue.hpp"
 
 namespace mainspring::detail {
+
+class Runnable;
 
 /// What the three kinds of queue have in common. A `Queue` is a handle to one of these.
 class QueueCore : public std::enable_shared_from_this<QueueCore> {
@@ -32,14 +35,20 @@ class QueueCore : public std::enable_shared_from_this<QueueCore> {
   virtual bool push(JobRef job, Entry entry, Tracker* tracker) = 0;
   virtual void sync(FunctionRef<> fn, Entry entry) = 0;
 
+  /// What stands in its pool's list while it wants a worker. Null for a pinned queue.
+  [[nodiscard]] virtual const Runnable* runnable() const noexcept { return nullptr; }
   [[nodiscard]] virtual bool is_current() const noexcept { return Activity::inside(*this); }
 
-  // The deadlock search asks these two only while a thread that holds the queue is blocked.
+  // These three are for the thread that holds the queue, and for others while that is blocked.
 
   /// Whether a `sync` that stands behind the barrier of this number has to wait for that thread.
   [[nodiscard]] virtual bool is_held_up(std::uint64_t /*barrier*/) const noexcept { return true; }
   /// Whether a job of `tracker` has to wait for that thread.
-  [[nodiscard]] virtual bool keeps_waiting(const Tracker& tracker) const noexcept = 0;
+  [[nodiscard]] bool keeps_waiting(const Tracker& tracker) const noexcept {
+    return any_held_up([&](const Job& job) { return job.tracker() == &tracker; });
+  }
+  /// Visits the jobs that wait for the queue's holder, under its lock, until `visit` returns true.
+  virtual bool any_held_up(const std::function<bool(Job&)>& visit) const noexcept = 0;
 
  protected:
   [[nodiscard]] ChunkCache& cache() const noexcept { return cache_; }

@@ -31,6 +31,10 @@ class Flushable {
 bool flush_pools();
 [[nodiscard]] Tracker& all_flushed();
 
+/// An exit stops the scopes that are still alive, because it waits for their tasks.
+void enrol_scope(const std::shared_ptr<ScopeState>& scope);
+void forget_scope(ScopeState& scope) noexcept;
+
 extern constinit std::atomic<bool> process_is_exiting;
 
 /// Call it under the lock that `flush` takes, so that a job is either refused or waited for.

@@ -1,5 +1,7 @@
 #include "mainspring/dispatch/scope.hpp"
 
+#include "dispatch/pinned_core.hpp"
+#include "dispatch/registry.hpp"
 #include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
 #include "mainspring/core/log.hpp"
@@ -8,19 +10,34 @@
 namespace mainspring {
 namespace {
 
-/// For a scope that is destroyed by its own job, or by one that its jobs are queued behind. Those
-/// will see that it has stopped, so only the ones that other threads run now have to end.
-void wait_for_running(const detail::ScopeState& scope) noexcept {
-  unsigned own = 0;
+unsigned own_levels(const void* work) noexcept {
+  unsigned count = 0;
   for (const auto* level = detail::this_thread.top; level != nullptr; level = level->below) {
-    if (level->work == &scope.running) ++own;
+    if (level->work == work) ++count;
   }
+  return count;
+}
+
+/// For a scope that is destroyed by its own job, or by one that its jobs are queued behind. Tasks
+/// will see that it has stopped, so only coroutines, and what other threads run now, have to end.
+void wait_for_started(detail::ScopeState& scope) noexcept {
+  using namespace std::chrono_literals;
+  const unsigned own_jobs = own_levels(&scope.running);
+  const unsigned own_coroutines = own_levels(&scope.coroutines);
+  const TimePoint start = Clock::now();
   try {
     detail::Signal nobody_sets;
-    while (scope.running > own) {
-      const detail::Wait wait{{.call = "~Scope()", .work = &scope.running, .others_only = true},
+    while (scope.running > own_jobs || scope.coroutines > own_coroutines) {
+      if (detail::Suspension::unwind_held_up(scope) || detail::PinnedCore::serve_for(scope))
+        continue;
+      // The search cannot tell a coroutine from a task that may stay, so it gets both only late.
+      const bool stuck = scope.running <= own_jobs && Clock::now() > start + 1s;
+      const detail::Wait wait{{.call = "~Scope()",
+                               .work = &scope.running,
+                               .tracker = stuck ? &scope : nullptr,
+                               .others_only = true},
                               nobody_sets};
-      detail::block_until(nobody_sets, 0, Clock::now() + std::chrono::microseconds{200});
+      detail::block_until(nobody_sets, {scope.queue_bits()}, Clock::now() + 200us);
     }
   } catch (const DeadlockError& error) {
     log::library(log::Level::critical, "{}", error.what());
@@ -41,14 +58,17 @@ std::stop_token detail::stop_token_of(const ScopeState& scope) noexcept {
   return scope.stop_source.get_token();
 }
 
-Scope::Scope() : state_(detail::Tracker::make<detail::ScopeState>()) {}
+Scope::Scope() : state_(detail::Tracker::make<detail::ScopeState>()) {
+  detail::enrol_scope(state_);
+}
 
 Scope::~Scope() {
+  detail::forget_scope(*state_);
   stop();
   try {
     wait();
   } catch (const DeadlockError&) {
-    wait_for_running(*state_);
+    wait_for_started(*state_);
   }
 }
 
@@ -56,15 +76,14 @@ bool Scope::spawn(const Queue& queue, Task<> task) const {
   detail::TaskAccess::handle(task).promise().scope = state_.get();
   return async(queue, [task = std::move(task)]() mutable {
     const auto handle = detail::TaskAccess::release(task);
-    handle.promise().scope->enter();  // finish_task() leaves.
-    handle.resume();
+    detail::ScopeState& scope = *handle.promise().scope;
+    scope.enter();  // finish_task() undoes both.
+    ++scope.coroutines;
+    scope.enter_coroutine(handle);
   });
 }
 
-void Scope::stop() const noexcept {
-  state_->stopped = true;
-  state_->stop_source.request_stop();
-}
+void Scope::stop() const noexcept { state_->stop(); }
 
 bool Scope::stopped() const noexcept { return state_->stopped; }
 

@@ -14,6 +14,7 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
   bool push(JobRef job, Entry entry, Tracker* tracker) override;
   void sync(FunctionRef<> fn, Entry entry) override;
   bool flush() override;
+  [[nodiscard]] const Runnable* runnable() const noexcept override { return this; }
 
  private:
   void run() noexcept override;

@@ -33,13 +33,14 @@ class Slice {
 
   /// Counts from the first call of `over`, which spares a queue with a single job the clock.
   Slice() = default;
-  explicit Slice(TimePoint end) : end_(end) {}
+  /// A frame may be due at `end`, so it looks more often.
+  explicit Slice(TimePoint end) : end_(end), longest_stride_(end == never ? 1024 : 4) {}
 
   /// Call it between two jobs.
   bool over() {
     if (--countdown_ > 0) return false;
     countdown_ = stride_;
-    stride_ = std::min(stride_ * 2, 16U);
+    stride_ = std::min(stride_ * 2, longest_stride_);
     const TimePoint now = Clock::now();
     if (end_ == TimePoint{}) end_ = now + usual;
     return now >= end_;
@@ -47,6 +48,7 @@ class Slice {
 
  private:
   TimePoint end_{};
+  unsigned longest_stride_ = 16;
   unsigned countdown_ = 1;
   unsigned stride_ = 1;
 };

@@ -16,22 +16,25 @@ class Suspension::Resume {
   ~Resume() {
     if (suspension_ == nullptr) return;
     suspension_->cancelled_ = true;
-    // No job keeps the scope alive here, and the coroutine may be the last of its work.
-    ScopeState& scope = *suspension_->scope_;
+    // No job stands for the scope here, and the coroutine may be the last of its work.
+    Tracker& scope = *suspension_->scope_;
+    const Activity activity{nullptr, &scope};
     scope.enter();
     (*this)();
     scope.leave();
   }
 
   void operator()() {
-    const ScopeState::Running running{*suspension_->scope_};
-    std::exchange(suspension_, nullptr)->handle_.resume();
+    if (suspension_ == nullptr) return;  // It was unwound ahead of its turn.
+    ScopeState& scope = *suspension_->scope_;
+    const ScopeState::Running running{scope};
+    scope.enter_coroutine(take()->handle_);
   }
 
   bool post(QueueCore& queue, Entry entry) {
     return submit_job(queue, JobRef{&job_type<Resume>, this}, entry, suspension_->scope_);
   }
-  void dismiss() noexcept { suspension_ = nullptr; }
+  Suspension* take() noexcept { return std::exchange(suspension_, nullptr); }
 
  private:
   Suspension* suspension_;
@@ -42,10 +45,10 @@ bool Suspension::hop(QueueCore& queue) {
   try {
     if (!scope_->stopped && resume.post(queue, Entry::hop)) return true;
   } catch (...) {
-    resume.dismiss();
+    resume.take();
     throw;
   }
-  resume.dismiss();
+  resume.take();
   cancelled_ = true;
   return false;
 }
@@ -73,6 +76,18 @@ void Suspension::cancel() noexcept {
   release(false);
 }
 
+bool Suspension::unwind_held_up(ScopeState& scope) noexcept {
+  Suspension* found = nullptr;
+  const auto take = [&](Job& job) {
+    Resume* const resume = job.tracker() == &scope ? job.closure_if<Resume>() : nullptr;
+    return resume != nullptr && (found = resume->take()) != nullptr;
+  };
+  Activity::find(
+      [&](const Activity& at) { return at.queue != nullptr && at.queue->any_held_up(take); });
+  if (found != nullptr) Resume{*found}();
+  return found != nullptr;
+}
+
 void Suspension::start_child(std::coroutine_handle<> child, PromiseBase& promise,
                              bool last) noexcept {
   promise.scope = scope_;
@@ -90,6 +105,7 @@ void finish_task(std::coroutine_handle<> task, PromiseBase& promise) noexcept {
   ScopeState& scope = *promise.scope;
   if (promise.error) scope.fail(promise.error);
   task.destroy();
+  --scope.coroutines;
   scope.leave();
 }
 
@@ -101,8 +117,8 @@ bool DelayAwaiter::start() {
   // A timer that is cancelled destroys its callback without calling it.
   using Cancel = decltype([](Suspension* waiting) { waiting->cancel(); });
   const Queue home = QueueAccess::handle(prepare(1));
-  auto wake = [self = std::unique_ptr<Suspension, Cancel>{this}]() mutable {
-    self.release()->release(true);
+  auto wake = [self = std::unique_ptr<Suspension, Cancel>{this}, owner = scope()]() mutable {
+    owner->enter_coroutine([&] { self.release()->release(true); });
   };
   start_timer(home, delay_, false, make_callback(std::move(wake)), scope());
   return suspend();

@@ -25,8 +25,8 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
       keep_scope_ = scope_->share();
       on_stop_.emplace(scope_->stop_source.get_token(), CancelOnStop{weak_from_this()});
     }
-    const std::lock_guard lock{mutex_};
-    if (!cancelled_) arm();
+    std::unique_lock lock{mutex_};
+    if (!cancelled_) arm(lock);
   }
 
   bool cancel() noexcept {
@@ -77,9 +77,11 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
     std::shared_ptr<TimerState> timer_;
   };
 
-  void arm() {
+  void arm(std::unique_lock<std::mutex>& lock) {
     const bool exact = due_ == never || alarms_->is_manual();
-    alarms_->set(shared_from_this(), exact ? due_ : due_ - head_start.load());
+    if (alarms_->set(shared_from_this(), exact ? due_ : due_ - head_start.load())) return;
+    lock.unlock();
+    cancel();
   }
 
   void run() {
@@ -108,10 +110,12 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
       return end();
     }
     due_ = deadline_after(due_, ((alarms_->now() - due_) / interval_ + 1) * interval_);
-    arm();
+    arm(lock);
   }
 
   void end() noexcept {
+    // The captures may own the scope, whose destructor must know that it runs as the scope's work.
+    const Activity activity{nullptr, static_cast<Tracker*>(scope_)};
     fn_.reset();
     if (scope_ != nullptr) scope_->leave();
   }

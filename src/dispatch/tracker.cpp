@@ -13,18 +13,33 @@ struct Tracker::Sleeper {
   explicit Sleeper(Tracker& watched) : tracker(watched) {
     const std::lock_guard lock{tracker.mutex_};
     next = std::exchange(tracker.sleepers_, this);
-    if (tracker.empty()) done.set();
+    if (pinned) ++tracker.pinned_sleepers_;
+    if (tracker.empty()) finish();
   }
   ~Sleeper() {
     const std::lock_guard lock{tracker.mutex_};
     Sleeper** link = &tracker.sleepers_;
     while (*link != this) link = &(*link)->next;
     *link = next;
+    if (pinned) --tracker.pinned_sleepers_;
+  }
+
+  void finish() noexcept {
+    finished = true;
+    woken.set();
+  }
+  /// After a wake-up: whether the wait is over. If not, it can be woken again.
+  bool is_finished() noexcept {
+    const std::lock_guard lock{tracker.mutex_};
+    if (!finished) woken.reset();
+    return finished;
   }
 
   Tracker& tracker;
   Sleeper* next;
-  Signal done;
+  const bool pinned = this_thread.pinned != nullptr;
+  bool finished = false;
+  Signal woken;
 };
 
 std::shared_ptr<Tracker> Tracker::share() {
@@ -42,7 +57,7 @@ void Tracker::became_empty() noexcept {
   const bool watched = sleepers_ != nullptr;
   if (empty()) {
     for (Sleeper* sleeper = sleepers_; sleeper != nullptr; sleeper = sleeper->next) {
-      sleeper->done.set();
+      sleeper->finish();
     }
     callbacks.swap(callbacks_);
   }
@@ -50,6 +65,14 @@ void Tracker::became_empty() noexcept {
   if (!callbacks.empty() && !watched) on_unwatched();
   for (const auto& callback : callbacks) (*callback)();
   release();
+}
+
+void Tracker::wake_pinned_sleepers() noexcept {
+  if (pinned_sleepers_ == 0) return;
+  const std::lock_guard lock{mutex_};
+  for (Sleeper* sleeper = sleepers_; sleeper != nullptr; sleeper = sleeper->next) {
+    if (sleeper->pinned) sleeper->woken.set();
+  }
 }
 
 void Tracker::when_empty(std::unique_ptr<Callback> callback) {
@@ -63,17 +86,17 @@ void Tracker::when_empty(std::unique_ptr<Callback> callback) {
 bool Tracker::wait_until(TimePoint deadline, const char* call) {
   if (empty()) return true;
   Sleeper sleeper{*this};
-  // A job may yet be posted to a queue that this thread holds. Nothing tells us, so we look again.
+  // A later job may close a cycle through this thread. Nothing tells us, so we look again.
   const bool holds_queues = this_thread.top != nullptr || this_thread.pinned != nullptr;
   for (Duration pause = 1ms;; pause = std::min<Duration>(pause * 2, 128ms)) {
-    if (PinnedCore::serve_for(*this)) pause = Duration{100us};
+    while (PinnedCore::serve_for(*this) && Clock::now() < deadline) pause = 1ms;
     std::optional<Wait> wait;
     if (deadline == never) {
-      wait.emplace(Awaited{.call = call, .work = this, .tracker = this}, sleeper.done);
+      wait.emplace(Awaited{.call = call, .work = this, .tracker = this}, sleeper.woken);
     }
     const TimePoint until = holds_queues ? std::min(deadline, Clock::now() + pause) : deadline;
-    if (block_until(sleeper.done, queues_, until)) return true;
-    if (until == deadline) return false;
+    if (block_until(sleeper.woken, {queues_}, until) && sleeper.is_finished()) return true;
+    if (Clock::now() >= deadline) return false;
   }
 }
 

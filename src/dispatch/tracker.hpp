@@ -34,9 +34,13 @@ class Tracker {
     if (pending_.fetch_sub(count) == count) became_empty();
   }
   [[nodiscard]] bool empty() const noexcept { return pending_ == 0; }
+  [[nodiscard]] std::uint64_t queue_bits() const noexcept { return queues_; }
   [[nodiscard]] bool may_use(const QueueCore& queue) const noexcept {
     return (queues_ & queue.bits()) == queue.bits();
   }
+
+  /// One of its jobs has reached a pinned queue, whose thread may be among those that wait.
+  void wake_pinned_sleepers() noexcept;
 
   /// Takes the exception of one of its jobs.
   virtual void fail(const std::exception_ptr& error) noexcept { report_failure(error); }
@@ -56,11 +60,12 @@ class Tracker {
 
   void became_empty() noexcept;
   void release() noexcept;
-  bool sleep_until(TimePoint deadline, const char* call, bool may_deadlock);
 
   alignas(cache_line) std::atomic<std::size_t> pending_{0};
   std::atomic<std::uint64_t> queues_{0};
   std::atomic<std::size_t> references_{1};  // The handles, and one more while work is pending.
+
+  std::atomic<unsigned> pinned_sleepers_{0};
 
   std::mutex mutex_;  // Guards the rest.
   Sleeper* sleepers_ = nullptr;

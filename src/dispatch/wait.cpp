@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <mutex>
 #include <utility>
 
@@ -57,12 +58,16 @@ Wait::~Wait() {
   *link = next_;
 }
 
+void Wait::begin_blocking() noexcept {
+  const std::lock_guard lock{graph_mutex};
+  awaited_.still_running = false;
+}
+
 std::string Wait::held_by(const Wait& other) const {
   const auto needed = [&](const QueueCore* queue) {
     if (queue == nullptr) return false;
     if (queue == awaited_.queue) return queue->is_held_up(awaited_.barrier);
-    return awaited_.tracker != nullptr && awaited_.tracker->may_use(*queue) &&
-           queue->keeps_waiting(*awaited_.tracker);
+    return has_job_on(*queue);
   };
   const auto label = [](const QueueCore& queue) {
     return queue.name().empty() ? "an unnamed queue" : std::string{queue.name()};
@@ -79,12 +84,19 @@ std::string Wait::held_by(const Wait& other) const {
   // A thread that waits for a tracker serves its own idle queues, so those cannot hold it up.
   if (own_thread) return {};
   for (const PinnedCore* queue = other.held_.pinned; queue != nullptr; queue = queue->sibling()) {
-    // A thread that still runs may be serving this queue, so its jobs cannot be read.
-    if (other.awaited_.still_running ? queue == awaited_.queue : needed(queue)) {
+    // A thread that still runs may be serving this queue, so its jobs cannot be read. One that
+    // waits for a job there is about to serve it.
+    if (other.awaited_.still_running ? queue == awaited_.queue
+                                     : needed(queue) && !other.has_job_on(*queue)) {
       return label(*queue);
     }
   }
   return {};
+}
+
+bool Wait::has_job_on(const QueueCore& queue) const {
+  return awaited_.tracker != nullptr && awaited_.tracker->may_use(queue) &&
+         queue.keeps_waiting(*awaited_.tracker);
 }
 
 bool Wait::leads_to(const Wait& start, std::vector<std::string>& path) {
@@ -100,7 +112,7 @@ bool Wait::leads_to(const Wait& start, std::vector<std::string>& path) {
   return false;
 }
 
-bool block_until(Signal& done, std::uint64_t pools, TimePoint deadline) noexcept {
+bool block_until(Signal& done, Needs needs, TimePoint deadline) noexcept {
   Pool::share_next();
   for (Activity* level = this_thread.top; level != nullptr; level = level->below) {
     level->before_blocking();
@@ -109,9 +121,13 @@ bool block_until(Signal& done, std::uint64_t pools, TimePoint deadline) noexcept
   if (spin_until(spin_end, [&] { return done.is_set(); })) return true;
 
   std::optional<Pool::Blocked> blocked;
-  if (Pool* const pool = Pool::current()) {
-    blocked.emplace(*pool, (pools & QueueCore::pool_bit(pool->priority())) != 0);
+  std::array<std::optional<Pool::Need>, 4> needed;
+  for (const Priority priority :
+       {Priority::high, Priority::normal, Priority::background, Priority::blocking}) {
+    if ((needs.queue_bits & QueueCore::pool_bit(priority)) == 0) continue;
+    needed.at(static_cast<std::size_t>(priority)).emplace(Pool::of(priority), needs.runnable);
   }
+  if (Pool* const pool = Pool::current()) blocked.emplace(*pool);
   return done.wait_until(deadline);
 }
 

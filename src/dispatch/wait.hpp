@@ -9,6 +9,7 @@
 
 namespace mainspring::detail {
 
+class Runnable;
 class Tracker;
 
 /// What a blocked thread waits for.
@@ -32,12 +33,16 @@ class Wait {
   Wait& operator=(const Wait&) = delete;
   ~Wait();
 
+  /// Ends `Awaited::still_running`.
+  void begin_blocking() noexcept;
+
  private:
   /// A name for what `other`'s thread holds that this wait needs. Empty if there is nothing.
   [[nodiscard]] std::string held_by(const Wait& other) const;
+  [[nodiscard]] bool has_job_on(const QueueCore& queue) const;
   bool leads_to(const Wait& start, std::vector<std::string>& path);
 
-  const Awaited awaited_;
+  Awaited awaited_;  // It changes only under the graph's mutex.
   const Signal& done_;
   const ThreadState* const thread_ = &this_thread;
   const ThreadState held_ = this_thread;  // This part of its stack stays as it is.
@@ -46,8 +51,13 @@ class Wait {
   std::uint64_t visited_ = 0;
 };
 
-/// Blocks until `done` or the deadline, and returns which. A worker's pool is kept going meanwhile.
-/// `pools` has the `QueueCore::bits` of the queues that must run for `done` to be set.
-bool block_until(Signal& done, std::uint64_t pools, TimePoint deadline = never) noexcept;
+/// What must get a worker for a wait to end.
+struct Needs {
+  std::uint64_t queue_bits = 0;        ///< Anything on the pools of these `QueueCore::bits`,
+  const Runnable* runnable = nullptr;  ///< or only this.
+};
+
+/// Blocks until `done` or the deadline, and returns which. The pools are kept going meanwhile.
+bool block_until(Signal& done, Needs needs, TimePoint deadline = never) noexcept;
 
 }  // namespace mainspring::detail

@@ -31,7 +31,8 @@ std::vector<Color> copy_pixels(ImTextureData& from, ImTextureRect area) {
 
 }  // namespace
 
-GlTexture::GlTexture(Picture picture, bool changes) : picture_(std::move(picture)) {
+GlTexture::GlTexture(Picture picture, bool changes, Delete destroy)
+    : picture_(std::move(picture)), destroy_(destroy) {
   data_.Format = ImTextureFormat_RGBA32;
   data_.BytesPerPixel = 4;
   data_.Width = picture_.size.width;
@@ -41,8 +42,8 @@ GlTexture::GlTexture(Picture picture, bool changes) : picture_(std::move(picture
 }
 
 GlTexture::~GlTexture() {
-  data_.UnusedFrames = 1;
-  submit(ImTextureStatus_WantDestroy);
+  const auto name = static_cast<unsigned>(data_.TexID);
+  destroy_(1, &name);
 }
 
 void GlTexture::update(ImTextureRect area, const std::vector<Color>& pixels) {
@@ -140,7 +141,9 @@ ImGuiPainter::ImGuiPainter(const Application& app)
   const char* const modern = gl.api == GlApi::es ? "#version 300 es" : "#version 150";
   const bool is_modern = std::pair{gl.major, gl.minor} >= std::pair{3, gl.api == GlApi::es ? 0 : 2};
   // These write to the context, so the frame thread stands still meanwhile.
-  const bool started = gl_.sync([&](Gpu& /*current*/) {
+  const bool started = gl_.sync([&](Gpu& gpu) {
+    delete_textures_ =
+        reinterpret_cast<GlTexture::Delete>(gpu.window().gl_function("glDeleteTextures"));
     if (!ImGui_ImplOpenGL3_Init(is_modern ? modern : nullptr)) return false;
     if (ImGui_ImplOpenGL3_CreateDeviceObjects()) return true;
     ImGui_ImplOpenGL3_Shutdown();
@@ -164,7 +167,7 @@ std::shared_ptr<ImGuiTexture> ImGuiPainter::upload(Picture picture) {
   made->key.Height = picture.size.height;
   made->key.Status = ImTextureStatus_OK;
   made->key.BackendUserData = &made->texture;
-  made->texture = gl_.make<GlTexture>(std::move(picture), false);
+  made->texture = gl_.make<GlTexture>(std::move(picture), false, delete_textures_);
   return made;
 }
 
@@ -175,7 +178,7 @@ void ImGuiPainter::serve_request(ImTextureData& requested) {
                               static_cast<unsigned short>(requested.Height)};
     Picture picture{{requested.Width, requested.Height}, copy_pixels(requested, whole)};
     requested.BackendUserData =
-        &(atlases_[&requested] = gl_.make<GlTexture>(std::move(picture), true));
+        &(atlases_[&requested] = gl_.make<GlTexture>(std::move(picture), true, delete_textures_));
     requested.SetStatus(ImTextureStatus_OK);
   } else if (requested.Status == ImTextureStatus_WantUpdates) {
     gl_.async([texture = atlases_.at(&requested), area = requested.UpdateRect,

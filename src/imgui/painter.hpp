@@ -14,8 +14,11 @@ namespace mainspring::detail {
 /// The GL queue's half of a texture.
 class GlTexture {
  public:
-  /// Only with `changes` does it keep the pixels, as `update` needs.
-  GlTexture(Picture picture, bool changes);
+  using Delete = void (*)(int, const unsigned*);
+
+  /// Only with `changes` does it keep the pixels, as `update` needs. It may outlive ImGui's
+  /// renderer, so it has its own `glDeleteTextures`.
+  GlTexture(Picture picture, bool changes, Delete destroy);
   GlTexture(const GlTexture&) = delete;
   GlTexture& operator=(const GlTexture&) = delete;
   ~GlTexture();
@@ -27,6 +30,7 @@ class GlTexture {
   void submit(ImTextureStatus request);
 
   Picture picture_;
+  Delete destroy_;
   ImTextureData data_;
 };
 
@@ -56,6 +60,7 @@ class ImGuiPainter {
   void serve_request(ImTextureData& requested);
 
   GlQueue gl_;
+  GlTexture::Delete delete_textures_ = nullptr;
   std::map<ImTextureData*, GpuOwned<GlTexture>> atlases_;
   std::vector<std::shared_ptr<ImGuiTexture>> in_use_;
   std::unique_ptr<Snapshots<Drawing>> drawings_;

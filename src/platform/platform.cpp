@@ -136,12 +136,14 @@ void Platform::finish_opening(const std::shared_ptr<Window>& window, bool announ
 
 void Platform::close_window(Window& window) {
   if (window.context_thread_ != 0) window.release_context();
+  window.still_open_for_ = nullptr;
   window.closed_ = true;
   if (at_top()) return destroy(window);
   dialog_queue().cleanup([this, closing = window.shared_from_this()] { destroy(*closing); });
 }
 
 void Platform::destroy(Window& window) noexcept {
+  window.still_open_for_ = nullptr;
   window.closed_ = true;
   if (!window.ready_.exchange(false)) return;
   window.callback_ = nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/threads.hpp"
+#include "dispatch/activity.hpp"
 #include "mainspring/platform/platform.hpp"
 #include "platform/window_changes.hpp"
 
@@ -135,7 +136,9 @@ Window::GlFunction Window::gl_function(const char* name) const {
   return name != nullptr ? find_function(name) : nullptr;
 }
 
-void Window::throw_closed(const char* call) const {
+void Window::refuse_closed(const char* call) const {
+  const detail::QueueCore* const queue = still_open_for_;
+  if (queue != nullptr && detail::Activity::inside(*queue)) return;
   throw UsageError(fmt::format(
       "{} was called on window {}, which has closed. Ask is_closed() first.", call, id_));
 }

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <deque>
 #include <fstream>
+#include <thread>
 #include <utility>
 
 #include "mainspring/app/application.hpp"
@@ -44,13 +45,13 @@ class Player final : public FrameTap {
 
   std::optional<TimePoint> next_frame(Application& app, EventMailbox& live) override {
     if (fault_) std::rethrow_exception(fault_);
-    live.take(live_);
-    keep_own_events(app, live_);
+    mailbox_ = &live;
+    take_live_events(app);
     if (!has_next_) {
       app.quit();
       return TimePoint{};
     }
-    if (const auto deadline = wait_for_own_events()) return deadline;
+
     if (app.options().headless) return TimePoint{};
     shift_ = shift_.value_or(Clock::now() - next_.now);
     return next_.now + *shift_;
@@ -66,8 +67,8 @@ class Player final : public FrameTap {
     input.now = next_.now;
     input.time = next_.time;
     input.covered = next_.covered;
+    clock_.advance_to(input.now, [&] { app.frame_queue().sync([] {}); });
     merge(app, input.events);
-    clock_.advance_to(input.now);
 
     // A fault further on waits its turn, so that the frames before it still run.
     try {
@@ -88,14 +89,31 @@ class Player final : public FrameTap {
     live.clear();
   }
 
+  void take_live_events(Application& app) {
+    mailbox_->take(live_);
+    keep_own_events(app, live_);
+  }
+
   /// A recording marks where each custom event stood, and the program must post them anew. One that
   /// comes early waits for its frame, and a frame waits for one that is late.
-  std::optional<TimePoint> wait_for_own_events() {
-    const auto needed =
-        std::count_if(next_.events.begin(), next_.events.end(),
-                      [](const Event& event) { return event.in(Category::custom); });
-    if (std::ssize(own_) >= needed) return give_up_at_ = std::nullopt;
-    return give_up_at_ = give_up_at_.value_or(Clock::now() + patience);
+  Event next_own_event(Application& app) {
+    const TimePoint give_up_at = Clock::now() + patience;
+    for (bool first = true; own_.empty(); first = false) {
+      if (Clock::now() >= give_up_at) {
+        throw Error(
+            "The recording has an event of the program's own here, and the program has not posted "
+            "it for 10 seconds. The replay has gone another way than the recorded run.");
+      }
+      if (!first) std::this_thread::sleep_for(std::chrono::microseconds{100});
+      // The work that posts it may pass through any queue of this thread.
+      for (const Queue& queue : {app.frame_queue(), app.main_queue(), Queue{app.gl_queue()}}) {
+        if (queue.is_current()) queue.sync([] {});
+      }
+      take_live_events(app);
+    }
+    Event event = std::move(own_.front());
+    own_.pop_front();
+    return event;
   }
 
   void merge(Application& app, std::vector<Event>& events) {
@@ -103,18 +121,10 @@ class Player final : public FrameTap {
       const auto* const size = event.get_if<WindowResized>();
       if (size != nullptr && event.window == app.window().id())
         resized_ = {size->width, size->height};
-      if (!event.in(Category::custom)) {
-        events.push_back(std::move(event));
-      } else if (!own_.empty()) {
-        events.emplace_back(std::move(own_.front())).time = event.time;
-        own_.pop_front();
-      } else if (give_up_at_ <= Clock::now()) {
-        throw Error(
-            "The recording has an event of the program's own here, and the program has not posted "
-            "it for 10 seconds. The replay has gone another way than the recorded run.");
-      }
+      const TimePoint stamp = event.time;
+      events.push_back(event.in(Category::custom) ? next_own_event(app) : std::move(event));
+      events.back().time = stamp;
     }
-
     const Size size = std::exchange(resized_, {});
     if (size.width > 0 && size.height > 0) app.window().set_size(size);
   }
@@ -128,9 +138,10 @@ class Player final : public FrameTap {
   bool has_next_ = false;
   std::exception_ptr fault_;
   std::optional<Duration> shift_;  // From the recording's clock to ours.
+  EventMailbox* mailbox_ = nullptr;
   std::vector<Event> live_;
   std::deque<Event> own_;
-  std::optional<TimePoint> give_up_at_;
+
   Size resized_;  // What the real window should follow.
 };
 

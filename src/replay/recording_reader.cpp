@@ -26,6 +26,7 @@ RecordingReader::RecordingReader(std::istream& input, std::string name)
   while ((peeked_ = read_line()) && std::holds_alternative<WindowLine>(*peeked_)) {
     if (windows_.size() == most_windows) fail("there are more than 1024 windows");
     windows_.push_back(std::get<WindowLine>(*peeked_));
+    peeked_.reset();
   }
 }
 

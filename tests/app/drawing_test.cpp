@@ -125,6 +125,23 @@ TEST_P(Drawing, WindowsShareObjectsAndEachHasItsOwnPictureAndInput) {
 class Split : public EveryMode {};
 IN_MODES(Split, ms::Threads::split);
 
+TEST_P(Split, ADrawThatIsUnderWayCanStillReadItsWindowAfterThatCloses) {
+  Script app{plain()};
+  const auto second = app.open_window(plain().window);
+  app.update = [&](ms::Frame& frame) {
+    if (frame.index() > 0) return;
+    Latch begun;
+    frame.draw(*second, [&](ms::Gpu& gpu) {
+      begun.open();
+      EXPECT_TRUE(eventually([&] { return gpu.window().is_closed(); }));
+      app.quit(gpu.window().size().width);
+    });
+    begun.wait();
+    app.close_window(*second);
+  };
+  EXPECT_EQ(app.run(), 64);
+}
+
 TEST_P(Split, WhileTheGlQueueIsBlockedUpdatesGoOnAndReplaceWholeFrames) {
   ms::Options options = for_frames(60);
   options.frame_rate = 2000;

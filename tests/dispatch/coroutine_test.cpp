@@ -187,4 +187,46 @@ TEST(Coroutine, TwoThatHopForEverStarveNoQueue) {
   EXPECT_TRUE(other.wait_for(patience));
 }
 
+TEST(Coroutine, AScopeThatEndsOnItsCoroutinesOwnQueueUnwindsThemFirst) {
+  const auto queue = ms::Queue::serial("actor");
+  const auto other = ms::Queue::serial("other");
+  Journal journal;
+  auto scope = std::make_unique<ms::Scope>();
+  std::atomic<int> started = 0;
+  for (const ms::Queue& home : {queue, other}) {
+    scope->spawn(home, [&]() -> ms::Task<> {
+      const NoteAtEnd note{journal};
+      ++started;
+      co_await ms::delay(1h);
+    });
+  }
+  ASSERT_TRUE(eventually([&] { return started == 2; }));
+  queue.sync([&] {
+    scope.reset();
+    EXPECT_EQ(journal.text(), "unwound unwound");
+  });
+}
+
+TEST(Coroutine, MayDestroyItsOwnScope) {
+  auto scope = std::make_unique<ms::Scope>();
+  const auto queue = ms::Queue::serial("actor");
+  Latch destroyed;
+  queue.sync([&] {
+    scope->spawn(queue, [&]() -> ms::Task<> {
+      co_await ms::delay(1ms);
+      scope.reset();
+      destroyed.open();
+    });
+  });
+  destroyed.wait();
+  queue.sync([] {});
+}
+
+TEST(Coroutine, BlockingOnTheCallersOwnQueueThrows) {
+  const auto queue = ms::Queue::serial("own");
+  EXPECT_THROW(queue.sync([&] { return ms::block_on(ms::global_queue(), name_on(queue)); }),
+               ms::DeadlockError);
+  queue.sync([] {});
+}
+
 }  // namespace

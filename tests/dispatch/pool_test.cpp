@@ -197,4 +197,59 @@ TEST(Deadlock, AParallelLoopsSyncOntoItsCallerThrows) {
                ms::DeadlockError);
 }
 
+/// Fills the pool, spare threads and all, with tasks that wait for `queue`.
+class Crowd {
+ public:
+  explicit Crowd(const ms::Queue& queue) {
+    for (int i = 0; i < 1000; ++i) {
+      group.async(tasks_, [this, queue] {
+        ++begun;
+        queue.sync([] {});
+      });
+    }
+    EXPECT_TRUE(eventually([&] { return begun >= ms::worker_count() + 64; }));
+  }
+
+  ms::Group group;
+  std::atomic<unsigned> begun = 0;
+
+ private:
+  ms::Queue tasks_ = ms::Queue::concurrent("crowd", ms::Priority::background);
+};
+
+TEST(Pool, AThreadThatAllWorkersWaitForStillGetsItsOwnWorkDone) {
+  ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
+  const Crowd crowd{pinned.queue()};
+  const auto queue = ms::Queue::serial("wanted", ms::Priority::background);
+  bool ran = false;
+  queue.async([&] { ran = true; });
+  EXPECT_TRUE(queue.sync([&] { return ran; }));
+  while (!crowd.group.wait_for(0s)) pinned.serve();
+}
+
+TEST(Pool, TasksThatWaitForOneHeldQueueDoNotTakeAThreadEach) {
+  const auto held = ms::Queue::serial("held", ms::Priority::background);
+  std::optional<Crowd> crowd;
+  held.sync([&] {
+    crowd.emplace(held);
+    std::this_thread::sleep_for(100ms);  // Time for a fault to show. A pass does not need it.
+    EXPECT_LT(crowd->begun, 400U);
+  });
+  crowd->group.wait();
+}
+
+TEST(Deadlock, AParallelLoopsWaitForItsBlockedCallerThrows) {
+  if (ms::worker_count() < 2) GTEST_SKIP() << "It needs a helper.";
+  ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
+  const ms::Group group;
+  Latch helped;
+  const auto body = [&](std::size_t) {
+    if (pinned.queue().is_current()) return helped.wait();
+    group.async(pinned.queue(), [] {});
+    helped.open();
+    group.wait();
+  };
+  EXPECT_THROW(ms::parallel_for(2, body), ms::DeadlockError);
+}
+
 }  // namespace

@@ -133,6 +133,22 @@ TEST(QueueDeathTest, AcceptedWorkRunsBeforeTheProcessExits) {
   EXPECT_EXIT(exit_with_work_pending(), testing::ExitedWithCode(0), "saved");
 }
 
+TEST(QueueDeathTest, AnExitStopsScopesAndRunsTasksBeforeStaticObjectsEnd) {
+  const auto exit_with_work_pending = [] {
+    static const ms::Scope scope;
+    Latch started;
+    scope.async(ms::global_queue(), [&] {
+      started.open();
+      std::ignore = eventually([] { return scope.stopped(); });
+      std::fputs(scope.stopped() ? "stopped " : "hung ", stderr);
+    });
+    started.wait();
+    static const std::shared_ptr<void> later{nullptr, [](void*) { std::fputs("static", stderr); }};
+    std::exit(0);  // NOLINT(concurrency-mt-unsafe): that is what is tested.
+  };
+  EXPECT_EXIT(exit_with_work_pending(), testing::ExitedWithCode(0), "stopped static");
+}
+
 TEST(PinnedQueue, RunsOnlyWhenServedAndOnlyWhatCameBefore) {
   ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
   int runs = 0;
@@ -215,6 +231,37 @@ TEST(Group, TimedWaitAndNotifyFollowTheLastTask) {
   gate.open();
   EXPECT_TRUE(group.wait_for(ms::Duration::max()));
   notified.wait();
+}
+
+TEST(Group, TwoPinnedThreadsMayWaitForJobsOnEachOthersQueues) {
+  const ServedQueue served{"served"};
+  ms::PinnedQueue own{"own", std::make_shared<ms::Wakeup>()};
+  for (int round = 0; round < 100; ++round) {
+    const ms::Group group;
+    std::atomic<int> runs = 0;
+    ms::PinnedQueue other{"other", std::make_shared<ms::Wakeup>()};
+    other.unpin();
+    group.async(served.queue(), [&] {
+      for (const auto* pinned : {&own, &other}) group.async(pinned->queue(), [&] { ++runs; });
+    });
+    const std::jthread waiter{[&] {
+      other.pin(std::make_shared<ms::Wakeup>());
+      EXPECT_NO_THROW(group.wait());
+      other.unpin();
+    }};
+    group.wait();
+    EXPECT_EQ(runs, 2);
+  }
+}
+
+TEST(Group, ATaskThatALaterSyncHasSeenEndIsNoLongerCounted) {
+  const auto queue = ms::Queue::serial("counted");
+  for (int round = 0; round < 2000; ++round) {
+    const ms::Scope scope;
+    scope.async(queue, [] {});
+    queue.sync([] {});
+    ASSERT_TRUE(scope.empty());
+  }
 }
 
 TEST(Group, WaitServesTheCallersOwnPinnedQueue) {

@@ -126,4 +126,39 @@ TEST(Scope, MayBeDestroyedOnTheQueueThatHoldsItsTasks) {
   EXPECT_TRUE(queue.sync([&] { return scope == nullptr; }));
 }
 
+TEST(Scope, MayBeOwnedByTheCapturesOfItsOwnTimer) {
+  auto scope = std::make_shared<ms::Scope>();
+  const std::weak_ptr<ms::Scope> alive = scope;
+  const ms::Timer timer = scope->after(ms::global_queue(), 1h, [scope] {});
+  scope.reset();
+  EXPECT_TRUE(timer.cancel());
+  EXPECT_TRUE(alive.expired());
+}
+
+TEST(ManualClock, ATimerThatIsUnderWayEndsWithIt) {
+  ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
+  const ms::Scope scope;
+  {
+    ms::ManualClock clock;
+    scope.every(pinned.queue(), 1s, [] {});
+    clock.advance_to(ms::TimePoint{1s});
+  }
+  pinned.serve();
+  EXPECT_TRUE(scope.empty());
+}
+
+TEST(ManualClock, StopsAtEachTimerAndGetsPastOneThatNeverWaits) {
+  ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
+  ms::ManualClock clock;
+  int ticks = 0;
+  pinned.queue().every(1ms, [&] { ++ticks; });
+  const auto serve = [&] { pinned.serve(1h); };
+  clock.advance_to(ms::TimePoint{16ms}, serve);
+  EXPECT_EQ(ticks, 16);
+  std::function<void()> again = [&] { pinned.queue().after(0s, again); };
+  again();
+  clock.advance_to(ms::TimePoint{32ms}, serve);
+  EXPECT_EQ(ticks, 32);
+}
+
 }  // namespace

@@ -11,6 +11,7 @@ void kill_display_server() {
   const char* const server = std::getenv("DISPLAY_SERVER_PID");  // NOLINT(concurrency-mt-unsafe)
   ASSERT_NE(server, nullptr) << "Run this under tests/rig/with-display.";
   kill(std::stoi(server), SIGKILL);
+  EXPECT_TRUE(eventually([&] { return kill(std::stoi(server), 0) != 0; }));
 }
 
 std::size_t count_threads() {
@@ -84,6 +85,26 @@ TEST_P(AnyDisplay, GoesFullscreenAndBackToWhereItWas) {
     EXPECT_TRUE(eventually([&] { return app.window().framebuffer_size() == monitor.mode.size; }));
     app.window().set_fullscreen(std::nullopt);
     EXPECT_TRUE(eventually([&] { return app.window().state() == before; })) << events.text();
+  });
+}
+
+TEST_P(AnyDisplay, AWindowThatTheProgramHidesSkipsItsSwapsAndComesBack) {
+  Script app{on_display()};
+  std::atomic<bool> visible = true;
+  app.update = [&](ms::Frame& frame) { visible = frame.visible(); };
+  use(app, [&] {
+    for (const bool show : {false, true, false, true}) {
+      app.window().set_visible(show);
+      EXPECT_TRUE(eventually([&] { return visible == show; }));
+      app.wait_for_frames(3);
+      const std::uint64_t swaps = app.statistics().swaps;
+      if (show) {
+        EXPECT_TRUE(eventually([&] { return app.statistics().swaps > swaps + 2; }));
+      } else {
+        app.wait_for_frames(3);
+        EXPECT_EQ(app.statistics().swaps, swaps);
+      }
+    }
   });
 }
 

@@ -146,4 +146,23 @@ TEST(ImGuiOverlay, FollowsTheScaleAndAGamepad) {
       contains(message_of([&] { form->push_overlay<ms::ImGuiOverlay>(); }), "exists already"));
 }
 
+TEST(ImGuiOverlay, AnImageMayOutliveIt) {
+  ms::Test<Script> app{ms::Options{.window = {.size = {50, 30}}}};
+  auto& imgui = app->push_overlay<ms::ImGuiOverlay>();
+  ms::ImGuiImage image = imgui.upload({{1, 1}, {{0, 255, 0, 255}}});
+  app.step();
+  app->remove_layer(imgui);
+  app.step(2);
+  EXPECT_EQ(ImGui::GetCurrentContext(), nullptr);
+  const auto textures = [&] {
+    int count = 0;
+    for (GLuint name = 1; name < 10; ++name) count += Gl{app->window()}.is_texture(name) ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(textures(), 1);
+  image = {};
+  app.step();
+  EXPECT_EQ(textures(), 0);
+}
+
 }  // namespace

@@ -14,7 +14,8 @@ namespace {
 std::string example(const std::string& name) { return EXAMPLES_FOLDER "/" + name; }
 
 bool is_active(const std::string& title) {
-  Process query{{"xdotool", "getactivewindow", "getwindowname"}};
+  // Unlike the window manager's note of the active window, the focus never names a dead one's id.
+  Process query{{"xdotool", "getwindowfocus", "getwindowname"}};
   return query.wait() == 0 && query.output().starts_with(title);
 }
 

@@ -13,9 +13,7 @@ struct SeatForAllTests final : testing::Environment {
 auto* const shared =
     static_cast<SeatForAllTests*>(testing::AddGlobalTestEnvironment(new SeatForAllTests));
 
-VirtualSeat& wayland_seat() {
-  return shared->seat.value();
-}  // NOLINT(bugprone-unchecked-optional-access)
+VirtualSeat& wayland_seat() { return shared->seat.value(); }
 
 class Wayland : public Desktop {
  protected:
@@ -80,7 +78,7 @@ TEST_P(Wayland, AHiddenWindowKeepsUpdatingComesBackAndClosesWhileHidden) {
 TEST_P(Wayland, TheCompositorsResizeArrivesAndPacingNeedsNoThreadZero) {
   Script app{on_display()};
   use(app, [&] {
-    sway("resize set 400 300");
+    sway("border none, resize set 400 300");
     expect("window_resized width=400 height=300");
     if (GetParam() == ms::Threads::single) return;
     app.main_queue().sync([&] {

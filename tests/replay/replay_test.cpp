@@ -138,6 +138,31 @@ TEST_P(Replay, ReplacesNoFrameAndFiresTimersOnTheRecordingsClock) {
   EXPECT_EQ(draws, 500U);
 }
 
+TEST_P(Replay, TimersMissNoTickAndTheyAndCoroutinesMayPostEvents) {
+  std::ofstream{file} << R"({"format":"mainspring-recording","version":1}
+{"type":"frame","time_ns":0,"elapsed_ns":0}
+{"type":"custom","time_ns":1}
+{"type":"custom","time_ns":2}
+{"type":"frame","time_ns":100000000,"elapsed_ns":100000000})";
+  Script app{with({ms::replay_from(file)})};
+  int ticks = 0;
+  Journal journal;
+  app.scope().every(app.frame_queue(), 10ms, [&] {
+    if (++ticks == 5) app.post_event(2);
+  });
+  app.update = [&](ms::Frame& frame) {
+    journal.add(fmt::format("frame:{}", ticks));
+    if (frame.index() > 0) return;
+    app.spawn([&]() -> ms::Task<> {
+      co_await app.frame_queue();
+      app.post_event(1);
+    });
+  };
+  app.event = [&](const ms::Event& event) { journal.add(std::string{event.name()}); };
+  app.run();
+  EXPECT_EQ(journal.text(), "frame:0 custom custom frame:10");
+}
+
 TEST_P(Replay, TheFrameThatFailsIsInTheFileBeforeItsHooksRun) {
   Script app{with({ms::record_to(file)})};
   app.window().inject(ms::KeyPressed{ms::Key::f4});

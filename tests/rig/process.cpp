@@ -6,8 +6,10 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <stdexcept>
+#include <thread>
 
 Process::Process(std::vector<std::string> command) {
   std::vector<char*> arguments;
@@ -38,7 +40,11 @@ void Process::signal(int number) const {
 int Process::wait() {
   if (status_ >= 0) return status_;
   int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  // One that hangs is killed, and so fails its own test and not the whole run.
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds{60};
+  while (waitpid(id_, &status, WNOHANG) == 0) {
+    if (std::chrono::steady_clock::now() > limit) signal(SIGKILL);
+    std::this_thread::sleep_for(std::chrono::microseconds{300});
   }
   return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -92,7 +92,7 @@ class Frame {
   }
 
   /// The same in any window, with its context current. A window other than the main one is swapped
-  /// only in frames that draw in it.
+  /// only in frames that draw in it. In `split` such a frame may be replaced, so draw it in each.
   template <GlCallable F>
   void draw(const Window& window, F fn) {
     const detail::DrawTarget target = aim_at(window);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "mainspring/core/time.hpp"
@@ -26,6 +27,8 @@ class ManualClock {
 
   /// Moves the clock on, and posts the task of each timer that is due. It does not wait for them.
   void advance_to(TimePoint time);
+  /// The same, but it stops at each timer on the way and calls `run_tasks`, so no tick is skipped.
+  void advance_to(TimePoint time, const std::function<void()>& run_tasks);
 
  private:
   std::shared_ptr<detail::Alarms> alarms_;

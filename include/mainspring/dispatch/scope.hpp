@@ -24,8 +24,9 @@ class Scope {
   Scope();
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
-  /// Stops, then waits. If running work of the scope is blocked on the caller, it logs the cycle
-  /// and terminates the program, because a destructor cannot throw.
+  /// Stops, then waits. Coroutines that wait on the caller's own queue are unwound here. If the
+  /// scope's work is blocked on the caller through another thread, it logs the cycle and terminates
+  /// the program, because a destructor cannot throw.
   ~Scope();
 
   /// Like `queue.async(fn)`, but the task is dropped if the scope stops before it starts.
@@ -84,16 +85,16 @@ class Scope {
 
 namespace detail {
 template <class T>
-Task<> store_outcome(Task<T> task, Outcome<T>& outcome) {
+Task<> store_outcome(Task<T> task, std::shared_ptr<Outcome<T>> outcome) {
   try {
     if constexpr (std::is_void_v<T>) {
       co_await std::move(task);
     } else {
-      outcome.return_value(co_await std::move(task));
+      outcome->return_value(co_await std::move(task));
     }
-    outcome.error = nullptr;
+    outcome->error = nullptr;
   } catch (...) {
-    outcome.error = std::current_exception();
+    outcome->error = std::current_exception();
   }
 }
 }  // namespace detail
@@ -102,13 +103,13 @@ Task<> store_outcome(Task<T> task, Outcome<T>& outcome) {
 /// It is the way into coroutines from a `main` that has no loop.
 template <class T>
 T block_on(const Queue& queue, Task<T> task) {
-  detail::Outcome<T> outcome;
-  outcome.error = std::make_exception_ptr(Cancelled{});
+  const auto outcome = std::make_shared<detail::Outcome<T>>();
+  outcome->error = std::make_exception_ptr(Cancelled{});
   const Scope scope;
   scope.spawn(queue, detail::store_outcome(std::move(task), outcome));
   scope.wait();
-  if (outcome.error) std::rethrow_exception(outcome.error);
-  return outcome.take();
+  if (outcome->error) std::rethrow_exception(outcome->error);
+  return outcome->take();
 }
 
 }  // namespace mainspring

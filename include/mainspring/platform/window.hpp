@@ -184,10 +184,10 @@ class Window : public std::enable_shared_from_this<Window> {
 
   void require_open(const char* call) const {
     if (closed_) [[unlikely]] {
-      throw_closed(call);
+      refuse_closed(call);
     }
   }
-  [[noreturn]] void throw_closed(const char* call) const;
+  void refuse_closed(const char* call) const;
   void require_ready(const char* call) const;
   void require_context(const char* call) const;
   [[nodiscard]] std::uint64_t vulkan_surface(void* instance) const;
@@ -206,6 +206,7 @@ class Window : public std::enable_shared_from_this<Window> {
 
   std::atomic<bool> ready_{false};  // The system's window exists.
   std::atomic<bool> closed_{false};
+  std::atomic<const detail::QueueCore*> still_open_for_{nullptr};  // Its last draws run there.
   std::atomic<bool> vsync_;
   std::atomic<double> refresh_rate_{60};
   std::atomic<unsigned> context_thread_{0};

@@ -88,7 +88,10 @@ WindowState GlfwWindow::open() {
 
 void GlfwWindow::set_callbacks() {
   glfwSetWindowCloseCallback(handle_, [](GLFWwindow* in) { of(in).emit(WindowClose{}); });
-  glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* in) { of(in).emit(WindowExposed{}); });
+  glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* in) {
+    of(in).native_->on_exposed();
+    of(in).emit(WindowExposed{});
+  });
   glfwSetWindowSizeCallback(handle_, [](GLFWwindow* in, int width, int height) {
     of(in).report(WindowResized{width, height});
   });
@@ -131,6 +134,7 @@ std::optional<Position> GlfwWindow::centre() const {
 }
 
 void GlfwWindow::destroy() noexcept {
+  glfwSetWindowRefreshCallback(handle_, nullptr);
   native_.reset();
   glfwDestroyWindow(std::exchange(handle_, nullptr));
   input_.reset();
@@ -149,8 +153,7 @@ void GlfwWindow::swap(bool vsync) {
   // With frame callbacks the wait is ours, because that of the driver has no timeout.
   const int interval = vsync && source_ == RefreshSource::swap_returns ? 1 : 0;
   if (std::exchange(swap_interval_, interval) != interval) glfwSwapInterval(interval);
-  native_->before_swap();
-  glfwSwapBuffers(handle_);
+  native_->swap(handle_);
 }
 
 }  // namespace mainspring::detail

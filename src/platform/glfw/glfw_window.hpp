@@ -42,7 +42,7 @@ class GlfwWindow final : public Window {
   [[nodiscard]] std::uint64_t make_vulkan_surface(void* instance) const override;
   [[nodiscard]] RefreshSource refresh_source() const override { return source_; }
   [[nodiscard]] Shown last_shown() const override { return native_->last_shown(); }
-  [[nodiscard]] bool is_covered() const override { return native_->is_covered(); }
+  [[nodiscard]] bool is_covered() const override { return hidden_ || native_->is_covered(); }
 
   void create();
   void set_callbacks();
@@ -61,6 +61,8 @@ class GlfwWindow final : public Window {
   std::optional<GlfwInput> input_;
   WindowState now_;       // As emitted, which is ahead of what the program has seen.
   WindowState windowed_;  // Where it goes back to from fullscreen.
+
+  std::atomic<bool> hidden_{false};  // By the program. Thread 0 writes it.
 
   // Written by the thread that has the context.
   std::optional<int> swap_interval_;

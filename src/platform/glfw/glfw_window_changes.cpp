@@ -55,7 +55,10 @@ void GlfwWindow::apply_geometry(const WindowChanges& changes) {
     if (changes.position) glfwSetWindowPos(handle_, changes.position->x, changes.position->y);
   }
 
-  if (changes.visible) (*changes.visible ? glfwShowWindow : glfwHideWindow)(handle_);
+  if (changes.visible) {
+    hidden_ = !*changes.visible;
+    hidden_ ? native_->hide(handle_) : glfwShowWindow(handle_);
+  }
   if (changes.fullscreen && *changes.fullscreen) {
     enter_fullscreen(**changes.fullscreen);
   } else if (changes.fullscreen && was_fullscreen) {

@@ -24,8 +24,11 @@ class NativeWindow {
 
   virtual bool wait_for_display() { return true; }
   virtual void before_gl_calls() noexcept {}
-  virtual void before_swap() {}
+  virtual void swap(GLFWwindow* window) { glfwSwapBuffers(window); }
   virtual void after_gl_calls() noexcept {}
+  virtual void hide(GLFWwindow* window) { glfwHideWindow(window); }
+  /// The system wants a new picture. Thread 0.
+  virtual void on_exposed() {}
   [[nodiscard]] virtual WindowAccess::Shown last_shown() const { return {}; }
   [[nodiscard]] virtual bool is_covered() const { return false; }
 };

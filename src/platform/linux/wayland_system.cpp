@@ -1,3 +1,5 @@
+#include <poll.h>
+
 #include <condition_variable>
 #include <utility>
 
@@ -17,6 +19,11 @@ using namespace std::chrono_literals;
 
 /// Hiding a window brings no event. Its frame callbacks just stop, and after this long we say so.
 constexpr Duration patience = 80ms;
+
+bool is_connected(wl_display* display) {
+  pollfd socket{wl_display_get_fd(display), 0, 0};
+  return wl_display_get_error(display) == 0 && poll(&socket, 1, 0) <= 0;
+}
 
 class WaylandWindow final : public NativeWindow {
  public:
@@ -49,8 +56,42 @@ class WaylandWindow final : public NativeWindow {
     return done_.wait_until(lock, asked_at_ + patience, [this] { return callback_ == nullptr; });
   }
 
+  void swap(GLFWwindow* window) override {
+    const std::lock_guard lock{surface_mutex_};
+    if (!is_connected(display_)) return;  // Mesa's software swap would crash.
+    ask_for_callback();
+    glfwSwapBuffers(window);
+  }
+
+  void hide(GLFWwindow* window) override {
+    const std::lock_guard lock{surface_mutex_};
+    glfwHideWindow(window);
+    const std::lock_guard callback_lock{listener_.mutex()};
+    was_shown_ = false;
+    if (callback_ != nullptr) end_callback();
+  }
+
+  // GLFW drops the swaps of a window that is not yet shown, and no callback comes for those.
+  void on_exposed() override {
+    const std::lock_guard lock{listener_.mutex()};
+    if (callback_ == nullptr || was_shown_) return;
+    end_callback();
+    done_.notify_all();
+  }
+
+  [[nodiscard]] WindowAccess::Shown last_shown() const override {
+    const std::lock_guard lock{listener_.mutex()};
+    return shown_;
+  }
+
+  [[nodiscard]] bool is_covered() const override {
+    const std::lock_guard lock{listener_.mutex()};
+    return callback_ != nullptr && Clock::now() >= asked_at_ + patience;
+  }
+
+ private:
   // The swap commits this request along with the picture.
-  void before_swap() override {
+  void ask_for_callback() {
     static constexpr wl_callback_listener on_done{
         [](void* self, wl_callback* /*callback*/, std::uint32_t milliseconds) {
           static_cast<WaylandWindow*>(self)->on_shown(milliseconds);
@@ -65,17 +106,6 @@ class WaylandWindow final : public NativeWindow {
     asked_swap_ = swaps_;
   }
 
-  [[nodiscard]] WindowAccess::Shown last_shown() const override {
-    const std::lock_guard lock{listener_.mutex()};
-    return shown_;
-  }
-
-  [[nodiscard]] bool is_covered() const override {
-    const std::lock_guard lock{listener_.mutex()};
-    return callback_ != nullptr && Clock::now() >= asked_at_ + patience;
-  }
-
- private:
   void on_shown(std::uint32_t milliseconds) {
     // Our own stamp is finer than the compositor's, but late if this thread had to wait for a
     // core. Its clock has no stated zero, so the least difference yet stands for no delay.
@@ -83,6 +113,7 @@ class WaylandWindow final : public NativeWindow {
     const Duration offset = now.time_since_epoch() - std::chrono::milliseconds{milliseconds};
     const bool same_clock = std::chrono::abs(offset - least_offset_) < patience;
     least_offset_ = same_clock ? std::min(offset, least_offset_ + 5us) : offset;
+    was_shown_ = true;
     shown_ = {asked_swap_, now - std::max<Duration>(offset - least_offset_ - 1ms, 0ms)};
 
     end_callback();
@@ -101,6 +132,7 @@ class WaylandWindow final : public NativeWindow {
   wl_surface* wrapper_;  // Its callbacks go to the listener's queue.
   const bool frame_callbacks_;
   std::function<void()> uncovered_;
+  std::mutex surface_mutex_;  // A picture that reached it after it was hidden would be an error.
 
   // Guarded by the listener's mutex.
   std::condition_variable done_;
@@ -108,6 +140,7 @@ class WaylandWindow final : public NativeWindow {
   TimePoint asked_at_{};
   std::uint64_t swaps_ = 0;
   std::uint64_t asked_swap_ = 0;
+  bool was_shown_ = false;  // Since the program last hid it.
   WindowAccess::Shown shown_;
   Duration least_offset_{};
 };
@@ -124,6 +157,13 @@ class WaylandSystem final : public NativeSystem {
     if (wl_display_get_error(glfwGetWaylandDisplay()) != 0 && !std::exchange(lost_, true)) {
       throw PlatformError("The connection to the Wayland compositor was lost.");
     }
+  }
+
+  // Text that we have just set can be read only once the compositor has offered it back.
+  void fetch_clipboard(const std::function<void(ClipboardText)>& answer,
+                       const std::stop_token& stop) override {
+    wl_display_roundtrip(glfwGetWaylandDisplay());
+    NativeSystem::fetch_clipboard(answer, stop);
   }
 
   void hint_window([[maybe_unused]] const WindowOptions& options) override {

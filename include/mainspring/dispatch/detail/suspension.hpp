@@ -38,6 +38,10 @@ class Suspension {
   void release(bool may_run_here) noexcept;
   void cancel() noexcept;
 
+  /// Unwinds one coroutine of `scope` that waits for a queue which the caller holds, if there is
+  /// one.
+  static bool unwind_held_up(ScopeState& scope) noexcept;
+
  protected:
   template <std::derived_from<PromiseBase> Promise>
   void bind(std::coroutine_handle<Promise> handle) noexcept {

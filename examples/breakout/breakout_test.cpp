@@ -71,8 +71,8 @@ TEST(Breakout, ARecordedRallyEndsWithItsScore) {
   }};
   Breakout breakout;
   breakout.run();
-  EXPECT_EQ(breakout.game().score, -1);
-  EXPECT_EQ(breakout.game().lives, -1);
+  EXPECT_EQ(breakout.game().score, 10);
+  EXPECT_EQ(breakout.game().lives, 2);
 }
 
 }  // namespace

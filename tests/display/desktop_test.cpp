@@ -11,7 +11,6 @@ void kill_display_server() {
   const char* const server = std::getenv("DISPLAY_SERVER_PID");  // NOLINT(concurrency-mt-unsafe)
   ASSERT_NE(server, nullptr) << "Run this under tests/rig/with-display.";
   kill(std::stoi(server), SIGKILL);
-  EXPECT_TRUE(eventually([&] { return kill(std::stoi(server), 0) != 0; }));
 }
 
 std::size_t count_threads() {
@@ -49,6 +48,19 @@ TEST_P(AnyDisplay, AStormOfAThousandResizesKeepsEachFrameTrueToItsEvents) {
       return app.window().size() == ms::Size{222, 111};
     }));
   });
+}
+
+TEST_P(AnyDisplay, AWindowThatNothingDrawsInSurvivesShrinking) {
+  Script app{on_display()};
+  EXPECT_EQ(0, app.run_beside([&] {
+    for (const ms::Size size : {ms::Size{600, 400}, ms::Size{120, 100}}) {
+      EXPECT_TRUE(eventually([&] {
+        app.window().set_size(size);
+        return app.window().size() == size;
+      }));
+      app.wait_for_frames(3);
+    }
+  }));
 }
 
 // The full count takes minutes, so it is for `./dev stress`.

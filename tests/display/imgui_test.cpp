@@ -54,6 +54,7 @@ TEST_P(ImGuiOnX11, TypingPastingDraggingAndANewFontSizeWork) {
     EXPECT_TRUE(eventually([&] { return form.window().state().focused; }));
     form.wait_for_frames(2);
     form.frame_queue().sync([] { ImGui::SetWindowPos("Inspector", {300, 10}); });
+    form.wait_for_frames(2);
     const ms::Position at = form.window().state().position.value_or(ms::Position{});
     seat.move_to(at.x + 50, at.y + 35);
     seat.click(1);

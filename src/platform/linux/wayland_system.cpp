@@ -1,4 +1,4 @@
-#include <poll.h>
+
 
 #include <condition_variable>
 #include <utility>
@@ -19,11 +19,6 @@ using namespace std::chrono_literals;
 
 /// Hiding a window brings no event. Its frame callbacks just stop, and after this long we say so.
 constexpr Duration patience = 80ms;
-
-bool is_connected(wl_display* display) {
-  pollfd socket{wl_display_get_fd(display), 0, 0};
-  return wl_display_get_error(display) == 0 && poll(&socket, 1, 0) <= 0;
-}
 
 class WaylandWindow final : public NativeWindow {
  public:
@@ -58,7 +53,11 @@ class WaylandWindow final : public NativeWindow {
 
   void swap(GLFWwindow* window) override {
     const std::lock_guard lock{surface_mutex_};
-    if (!is_connected(display_)) return;  // Mesa's software swap would crash.
+    // Mesa 22's software swap overruns its buffer if the window has shrunk and nothing was drawn.
+    // Clearing no buffer makes it take the new size first.
+    if (clear_ == nullptr)
+      clear_ = reinterpret_cast<void (*)(unsigned)>(glfwGetProcAddress("glClear"));
+    clear_(0);
     ask_for_callback();
     glfwSwapBuffers(window);
   }
@@ -132,6 +131,7 @@ class WaylandWindow final : public NativeWindow {
   wl_surface* wrapper_;  // Its callbacks go to the listener's queue.
   const bool frame_callbacks_;
   std::function<void()> uncovered_;
+  void (*clear_)(unsigned) = nullptr;
   std::mutex surface_mutex_;  // A picture that reached it after it was hidden would be an error.
 
   // Guarded by the listener's mutex.

@@ -11,6 +11,18 @@ for part in CLI GLFW fmt nlohmann spdlog $(cd build/deps/include && echo im*.h p
   ln -s "$root/build/deps/include/$part" "$out/include/$part"
 done
 
+# zig lacks this header of macOS 14.4, so its three calls are declared as Apple documents them.
+mkdir "$out/include/os"
+cat >"$out/include/os/os_sync_wait_on_address.h" <<'END'
+#include <os/clock.h>
+#include <stddef.h>
+enum WaitFlags : uint32_t { OS_SYNC_WAIT_ON_ADDRESS_NONE };
+enum WakeFlags : uint32_t { OS_SYNC_WAKE_BY_ADDRESS_NONE };
+int os_sync_wait_on_address(void*, uint64_t, size_t, WaitFlags);
+int os_sync_wait_on_address_with_timeout(void*, uint64_t, size_t, WaitFlags, os_clockid_t, uint64_t);
+int os_sync_wake_by_address_any(void*, size_t, WakeFlags);
+END
+
 # One batch for each module, as in a usual build.
 for module in src/*/; do
   find "$module" -name '*.cpp' | grep -vE '/(linux|windows)/|offscreen_egl' | sort |

@@ -6,7 +6,8 @@ say() { echo "dev: $*" >&2; }
 fail() { say "$@" && exit 2; }
 has() { command -v "$1" >/dev/null 2>&1; }
 
-has_display() { [ "$(uname)" = Darwin ] || [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
+is_macos() { [ "$(uname)" = Darwin ]; }
+has_display() { is_macos || [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -19,17 +20,38 @@ debian_packages() {
       nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
     tests) echo xvfb xauth openbox xdotool wmctrl xclip x11-utils x11-xkb-utils libx11-data libxtst-dev \
       sway grim libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
-    windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson dpkg-dev \
+    windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson \
       libcli11-dev nlohmann-json3-dev ;;
     clang) echo clang libclang-rt-dev ;;
     lint) echo clang clang-format clang-tidy ;;
   esac
 }
 
+homebrew_packages() {
+  case "$1" in
+    build) echo cmake ninja pkgconf ;;
+    libraries) echo glfw spdlog fmt libepoxy libpng nlohmann-json cli11 jpeg-turbo googletest ;;
+  esac
+}
+
+need_from_homebrew() {
+  local group package missing=""
+  has brew || fail "Install Homebrew, from https://brew.sh, and then try again."
+  for package in $(for group in "$@"; do homebrew_packages "$group"; done); do
+    brew list --versions "$package" >/dev/null || missing="$missing $package"
+  done
+  [ -n "$missing" ] || return 0
+  say "Installing with Homebrew:$missing"
+  brew install $missing >&2
+}
+
 # need_tools GROUP...: installs the system's packages of those groups.
 need_tools() {
   local group package missing=""
-  if ! has apt-get; then
+  if is_macos; then
+    need_from_homebrew "$@"
+    return
+  elif ! has apt-get; then
     say "This system has no apt. If the build fails, install what Debian calls:" \
       $(for group in "$@"; do debian_packages "$group"; done)
     return
@@ -47,12 +69,12 @@ need_tools() {
 
 conda=""
 for candidate in conda mamba micromamba; do
-  if has "$candidate"; then conda=$candidate; fi
+  if has "$candidate" && ! is_macos; then conda=$candidate; fi
 done
 deps=${MAINSPRING_DEPS:-$([ -n "$conda" ] && echo conda || echo system)}
 case "$deps" in
   system) ;;
-  conda) [ -n "$conda" ] || fail "MAINSPRING_DEPS=conda needs micromamba, mamba or conda on PATH." ;;
+  conda) [ -n "$conda" ] || fail "MAINSPRING_DEPS=conda needs Linux, and micromamba, mamba or conda on PATH." ;;
   *) fail "MAINSPRING_DEPS is \"$deps\". Use conda or system." ;;
 esac
 

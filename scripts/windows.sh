@@ -19,7 +19,11 @@ build_windows_libraries() {
       -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" -o APT::Sandbox::User="$(id -un)" "$@"
   }
   private_apt update || say "Some repositories have no sources. Debian's own must."
-  (cd "$work" && private_apt source glfw3 fmtlib spdlog libpng1.6 libepoxy >/dev/null)
+  for package in glfw3 fmtlib spdlog libpng1.6 libepoxy; do
+    mkdir "$work/$package"
+    (cd "$work/$package" && private_apt source --tar-only "$package" >/dev/null &&
+      tar -xf ./*.orig.tar.?z --strip-components=1)
+  done
 
   cross_build() {
     local source=$1
@@ -28,10 +32,10 @@ build_windows_libraries() {
       -Wno-deprecated -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_INSTALL_PREFIX="$prefix" "$@" >/dev/null
     cmake --build "$work/build" --target install >/dev/null
   }
-  cross_build "$work"/glfw3-*/ -DGLFW_BUILD_EXAMPLES=OFF -DGLFW_BUILD_TESTS=OFF -DGLFW_BUILD_DOCS=OFF
-  cross_build "$work"/fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
-  cross_build "$work"/spdlog-*/ -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
-  cross_build "$work"/libpng1.6-*/ -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
+  cross_build "$work/glfw3" -DGLFW_BUILD_EXAMPLES=OFF -DGLFW_BUILD_TESTS=OFF -DGLFW_BUILD_DOCS=OFF
+  cross_build "$work/fmtlib" -DFMT_TEST=OFF -DFMT_DOC=OFF
+  cross_build "$work/spdlog" -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
+  cross_build "$work/libpng1.6" -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
   cross_build /usr/src/googletest -DBUILD_GMOCK=OFF
 
   cat >"$work/cross.ini" <<'END'
@@ -44,7 +48,7 @@ cpu_family = 'x86_64'
 cpu = 'x86_64'
 endian = 'little'
 END
-  meson setup "$work/epoxy" "$work"/libepoxy-*/ --cross-file "$work/cross.ini" --prefix "$prefix" \
+  meson setup "$work/epoxy" "$work/libepoxy" --cross-file "$work/cross.ini" --prefix "$prefix" \
     --libdir lib --default-library static --buildtype plain -Dtests=false >/dev/null
   meson install -C "$work/epoxy" >/dev/null
 

@@ -58,7 +58,7 @@ void Weather::gust(Vec centre) {
 Vec Weather::air_at(const Flake& flake) const {
   const float nearness = 0.25F + 1.3F * flake.depth;
   const float eddy = std::sin(flake.place.y * 7 + flake.place.x * 3 +
-                              static_cast<float>(std::fmod(time_ * 0.6, double{turn})));
+                              static_cast<float>(std::fmod(time_ * 0.6, static_cast<double>(turn))));
   Vec air{(wind_ + 0.025F * eddy + 0.035F * std::sin(flake.phase)) * nearness,
           (0.14F + 0.015F * std::cos(2 * flake.phase)) * nearness};
 
@@ -123,7 +123,7 @@ void Weather::settle(float seconds) {
 
 void Weather::advance(float seconds, float aspect, Scene& scene) {
   seconds = std::min(seconds, 0.05F);  // After a stall, go on from where it was.
-  time_ += double{seconds};
+  time_ += static_cast<double>(seconds);
   aspect_ = aspect;
   const float wanted = pointer_ ? 0.7F * (std::clamp(pointer_->x, 0.0F, 1.0F) - 0.5F)
                                 : static_cast<float>(0.03 + 0.05 * std::sin(time_ * 0.3));

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <csignal>
 
 #include "support/random_program.hpp"

@@ -77,6 +77,9 @@ set(left_out "")
 if(NOT MAINSPRING_EGL)
   set(left_out "Drawing.The*:Drawing.An*:Drawing.Windows*:OffscreenGl.*:Driver.ReadsThePicture*")
 endif()
+if(TARGET keep_libraries) # Mesa 22 leaks such a surface, also in a program that calls only EGL.
+  string(APPEND left_out ":OffscreenGl.TheFramebufferIsMultisampled")
+endif()
 if(WIN32) # It has console events in place of signals, which win32_test.cpp covers.
   string(APPEND left_out ":*Signal*:*CtrlC*")
 endif()

@@ -28,7 +28,12 @@ if(MAINSPRING_WAYLAND_FOUND)
 endif()
 if(TARGET snow)
   target_sources(display_tests PRIVATE display/programs_test.cpp)
-  target_compile_definitions(display_tests PRIVATE EXAMPLES_FOLDER="${PROJECT_BINARY_DIR}/bin")
+  # The validation layer is not built for ThreadSanitizer, which reports races within it.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    set(vulkan_layer VK_LAYER_KHRONOS_validation)
+  endif()
+  target_compile_definitions(display_tests PRIVATE
+    EXAMPLES_FOLDER="${PROJECT_BINARY_DIR}/bin" VULKAN_LAYER="${vulkan_layer}")
   target_link_libraries(display_tests PRIVATE nlohmann_json::nlohmann_json)
   on_display(examples x11 "Programs.*:Examples.*")
 endif()

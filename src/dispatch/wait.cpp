@@ -15,7 +15,11 @@
 namespace mainspring::detail {
 namespace {
 
-constinit std::mutex graph_mutex;  // Guards the two below.
+/// Guards the two below. It is never destroyed, since a thread may wait while the process exits.
+std::mutex& graph_mutex() {
+  static auto* const instance = new std::mutex;
+  return *instance;
+}
 constinit Wait* waits = nullptr;
 constinit std::uint64_t searches = 0;
 
@@ -40,7 +44,7 @@ std::string cycle_message(const Awaited& awaited, const std::vector<std::string>
 constinit thread_local ThreadState this_thread;
 
 Wait::Wait(const Awaited& awaited, const Signal& done) : awaited_(awaited), done_(done) {
-  const std::lock_guard lock{graph_mutex};
+  const std::lock_guard lock{graph_mutex()};
   next_ = std::exchange(waits, this);
   // Nobody can be waiting for a thread that holds nothing.
   if (awaited_.still_running || (held_.top == nullptr && held_.pinned == nullptr)) return;
@@ -52,14 +56,14 @@ Wait::Wait(const Awaited& awaited, const Signal& done) : awaited_(awaited), done
 }
 
 Wait::~Wait() {
-  const std::lock_guard lock{graph_mutex};
+  const std::lock_guard lock{graph_mutex()};
   Wait** link = &waits;
   while (*link != this) link = &(*link)->next_;
   *link = next_;
 }
 
 void Wait::begin_blocking() noexcept {
-  const std::lock_guard lock{graph_mutex};
+  const std::lock_guard lock{graph_mutex()};
   awaited_.still_running = false;
 }
 

@@ -19,14 +19,19 @@ void Window::change(const char* call, Change write) {
   write(*changes_);
   if (std::exchange(changes_posted_, true)) return;
   lock.unlock();
-  main_queue_.async([self = shared_from_this()] { self->apply_pending(); });
+  main_queue_.async([self = shared_from_this()] {
+    {
+      const std::lock_guard taking{self->changes_mutex_};
+      self->changes_posted_ = false;
+    }
+    self->apply_pending();
+  });
 }
 
 void Window::apply_pending() {
   if (!ready_) return;  // Opening it applies them.
   std::unique_lock lock{changes_mutex_};
   const WindowChanges changes = std::exchange(*changes_, {});
-  changes_posted_ = false;
   lock.unlock();
   apply(changes);
 }

@@ -234,7 +234,7 @@ TEST_P(Threaded, FramesGoOnAndSettersPileNothingUpWhileThreadZeroIsBlocked) {
   for (const ms::Queue& queue : {app.main_queue(), app.dialog_queue()}) {
     queue.async([&] {
       app.wait_for_frames(500);
-      EXPECT_LE(app.statistics().main_backlog, 3U);  // This, the showing and one title.
+      EXPECT_LE(app.statistics().main_backlog, 2U);  // This task, and one for the window.
     });
   }
   app.dialog_queue().async([&] { app.quit(); });

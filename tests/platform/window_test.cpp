@@ -109,10 +109,10 @@ TEST_F(OffscreenGl, TheContextIsOnOneThreadAtATime) {
 }
 
 TEST_F(OffscreenGl, TheContextHasWhatTheOptionsAskFor) {
-  const auto window = open({.size = {8, 8}, .gl = {.samples = 4, .srgb = true, .debug = true}});
+  const auto window = open({.size = {8, 8}, .gl = {.srgb = true, .debug = true}});
   window->make_current();
   const Gl gl{*window};
-  EXPECT_EQ(gl.integers(GL_SAMPLES)[0], 4);
+
   EXPECT_EQ(gl.integers(GL_CONTEXT_PROFILE_MASK)[0], GL_CONTEXT_CORE_PROFILE_BIT);
   EXPECT_NE(gl.integers(GL_CONTEXT_FLAGS)[0] & GL_CONTEXT_FLAG_DEBUG_BIT, 0);
   EXPECT_EQ(gl.attachment(GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE), 24);
@@ -122,6 +122,12 @@ TEST_F(OffscreenGl, TheContextHasWhatTheOptionsAskFor) {
   const auto es = open({.size = {8, 8}, .gl = {.api = ms::GlApi::es, .major = 3, .minor = 0}});
   es->make_current();
   EXPECT_TRUE(contains(Gl{*es}.version(), "OpenGL ES 3"));
+}
+
+TEST_F(OffscreenGl, TheFramebufferIsMultisampled) {
+  const auto window = open({.size = {8, 8}, .gl = {.samples = 4}});
+  window->make_current();
+  EXPECT_EQ(Gl{*window}.integers(GL_SAMPLES)[0], 4);
 }
 
 TEST_F(OffscreenGl, AVersionThatCannotBeHadNamesItselfAndTheFix) {

@@ -40,8 +40,11 @@ mainspring_tests(dispatch_tests SOURCES
 if(NOT MSVC)
   set_source_files_properties(dispatch/coroutine_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()
+if(MINGW) # Against the standard, it ends static objects before the main thread's own.
+  set(filter "--gtest_filter=-*BeforeStaticObjectsEnd")
+endif()
 foreach(workers 1 2 32)
-  mainspring_run(dispatch_${workers}_workers COMMAND dispatch_tests ENV TEST_WORKERS=${workers})
+  mainspring_run(dispatch_${workers}_workers COMMAND dispatch_tests ${filter} ENV TEST_WORKERS=${workers})
 endforeach()
 
 if(NOT MAINSPRING_WINDOWS)

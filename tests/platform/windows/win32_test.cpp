@@ -25,6 +25,7 @@ class ModalLoop : public testing::TestWithParam<std::tuple<ms::Threads, WPARAM>>
 
   // The dialog queue is served only at the top of the loop, so its standing still is the proof.
   void enter() {
+    app.wait_for_frames(1);
     PostMessageW(window, WM_SYSCOMMAND, std::get<WPARAM>(GetParam()), 0);
     PostMessageW(window, WM_KEYDOWN, VK_RIGHT, 0);
     EXPECT_TRUE(eventually([&] { return app.main_queue().sync(GetCapture) == window; }));
@@ -94,12 +95,18 @@ TEST_P(Win32, KeysArriveAndWindowsShareObjectsWhileTheContextIsInUse) {
   EXPECT_EQ(app.run(), 6);
 }
 
-TEST_P(Win32, CtrlBreakQuitsInGoodOrder) {
-  FreeConsole();
-  ASSERT_TRUE(AllocConsole());  // Its own, so that no other process hears it.
-  Script app{plain()};
-  app.attach = [] { EXPECT_TRUE(GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, 0)); };
-  EXPECT_EQ(app.run(), 0);
+TEST_P(Win32, CtrlCAndCtrlBreakQuitInGoodOrder) {
+  // A console delivers an event by starting a thread here. Wine cannot ask it for one.
+  const auto deliver = std::bit_cast<LPTHREAD_START_ROUTINE>(
+      GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CtrlRoutine"));
+  for (const std::intptr_t event : {CTRL_C_EVENT, CTRL_BREAK_EVENT}) {
+    Script app{plain()};
+    app.attach = [&] {
+      EXPECT_TRUE(
+          CloseHandle(CreateThread(nullptr, 0, deliver, std::bit_cast<void*>(event), 0, nullptr)));
+    };
+    EXPECT_EQ(app.run(), 0);
+  }
 }
 
 TEST(Win32Paths, AUtf8ArgumentNamesTheRightFile) {

@@ -20,7 +20,7 @@ endif()
 mainspring_library(dispatch
   SOURCES
     core/error.cpp core/log.cpp core/named_enum.cpp core/sync.cpp core/thread.cpp core/trace.cpp
-    core/utf8.cpp core/${os}/os.cpp
+    core/utf8.cpp core/${os}/os.cpp core/${os_family}/thread_end.cpp
     dispatch/alarms.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp dispatch/failures.cpp
     dispatch/gate.cpp dispatch/group.cpp dispatch/manual_clock.cpp dispatch/parallel.cpp
     dispatch/pinned_core.cpp dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp

@@ -60,7 +60,7 @@ END
 }
 
 run_under_wine() {
-  export WINEPREFIX=$root/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+  export WINEPREFIX=$root/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
   # Only a window that the X window manager leaves alone enters Wine's own modal loops.
   tests/rig/with-display x11 bash -ec '
     trap "wineserver -k; wineserver -w" EXIT

@@ -11,6 +11,10 @@ namespace mainspring::os {
 [[nodiscard]] bool is_main_thread() noexcept;
 void name_thread(const char* name) noexcept;
 
+/// Has `call(argument)` run when this thread ends. Every thread must name the same `call`. The
+/// destructor of a thread-local would not do: MinGW frees those objects before it destroys them.
+void at_thread_end(void (*call)(void*), void* argument) noexcept;
+
 /// The number of cores that this process may run on.
 [[nodiscard]] unsigned usable_cores() noexcept;
 

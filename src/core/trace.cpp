@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/os.hpp"
 #include "core/threads.hpp"
 #include "mainspring/core/detail/sync.hpp"
 #include "mainspring/core/error.hpp"
@@ -59,21 +60,23 @@ std::vector<std::shared_ptr<Lane>> current_lanes() {
 constinit thread_local Lane* own_lane = nullptr;
 constinit thread_local bool thread_ended = false;
 
+// The list keeps a lane until it has ended.
+void close_lane(void* own) {
+  Lane& lane = *static_cast<Lane*>(own);
+  own_lane = nullptr;
+  thread_ended = true;
+  const std::lock_guard lock{lane.lock};
+  lane.ended = true;
+}
+
 Lane* open_lane() {
-  struct Owner {
-    ~Owner() {
-      own_lane = nullptr;
-      thread_ended = true;
-      const std::lock_guard lock{lane->lock};
-      lane->ended = true;
-    }
-    std::shared_ptr<Lane> lane = std::make_shared<Lane>();
-  };
   if (thread_ended) return nullptr;
-  thread_local const Owner owner;
+  auto lane = std::make_shared<Lane>();
+  own_lane = lane.get();
+  os::at_thread_end(close_lane, own_lane);
   const std::lock_guard lock{lanes().mutex};
-  lanes().all.push_back(owner.lane);
-  return own_lane = owner.lane.get();
+  lanes().all.push_back(std::move(lane));
+  return own_lane;
 }
 
 /// Swaps the lane's pages, and forgets the lane if its thread has ended.

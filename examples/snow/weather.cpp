@@ -57,8 +57,9 @@ void Weather::gust(Vec centre) {
 
 Vec Weather::air_at(const Flake& flake) const {
   const float nearness = 0.25F + 1.3F * flake.depth;
-  const float eddy = std::sin(flake.place.y * 7 + flake.place.x * 3 +
-                              static_cast<float>(std::fmod(time_ * 0.6, static_cast<double>(turn))));
+  const float eddy =
+      std::sin(flake.place.y * 7 + flake.place.x * 3 +
+               static_cast<float>(std::fmod(time_ * 0.6, static_cast<double>(turn))));
   Vec air{(wind_ + 0.025F * eddy + 0.035F * std::sin(flake.phase)) * nearness,
           (0.14F + 0.015F * std::cos(2 * flake.phase)) * nearness};
 

@@ -17,7 +17,7 @@ FrameLoop::FrameLoop(Runtime& runtime)
 
 TimePoint FrameLoop::serve() noexcept {
   try {
-    if (stage_ == Stage::new_) {
+    if (stage_ == Stage::unstarted) {
       stage_ = Stage::running;
       if (!runtime_.control->has_failed()) runtime_.layers.attach();
     }

@@ -32,7 +32,7 @@ class FrameLoop {
   [[nodiscard]] Gate& frame_gate() noexcept { return frame_gate_; }
 
  private:
-  enum class Stage : std::uint8_t { new_, running, last_draws, ended };
+  enum class Stage : std::uint8_t { unstarted, running, last_draws, ended };
 
   TimePoint run_when_due();
   TimePoint wind_down();
@@ -47,7 +47,7 @@ class FrameLoop {
 
   Runtime& runtime_;
   PinnedCore& queue_;
-  Stage stage_ = Stage::new_;
+  Stage stage_ = Stage::unstarted;
   std::function<bool()> draws_are_done_;
 
   FrameSchedule schedule_;

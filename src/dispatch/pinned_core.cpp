@@ -35,7 +35,7 @@ void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
   if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
 }
 
-void PinnedCore::pin(std::shared_ptr<Wakeup> wakeup) {
+void PinnedCore::pin(const std::shared_ptr<Wakeup>& wakeup) {
   if (!wakeup) throw UsageError("A PinnedQueue needs a Wakeup, or its thread would sleep on.");
   const ThreadState* nobody = nullptr;
   if (!thread_.compare_exchange_strong(nobody, &this_thread)) {

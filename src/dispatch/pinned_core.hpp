@@ -29,7 +29,7 @@ class PinnedCore final : public OrderedCore {
   void sync(FunctionRef<> fn, Entry entry) override;
   [[nodiscard]] bool is_current() const noexcept override { return thread_ == &this_thread; }
 
-  void pin(std::shared_ptr<Wakeup> wakeup);
+  void pin(const std::shared_ptr<Wakeup>& wakeup);
   void unpin();
   [[nodiscard]] const PinnedCore* sibling() const noexcept { return sibling_; }
 

@@ -7,9 +7,9 @@ namespace mainspring {
 
 using detail::PinnedCore;
 
-PinnedQueue::PinnedQueue(std::string name, std::shared_ptr<Wakeup> wakeup)
+PinnedQueue::PinnedQueue(std::string name, const std::shared_ptr<Wakeup>& wakeup)
     : queue_(detail::QueueAccess::handle(std::make_shared<PinnedCore>(std::move(name)))) {
-  pin(std::move(wakeup));
+  pin(wakeup);
 }
 
 PinnedQueue::~PinnedQueue() {
@@ -30,7 +30,7 @@ bool PinnedQueue::serve(Duration budget) {
 
 void PinnedQueue::unpin() { core().unpin(); }
 
-void PinnedQueue::pin(std::shared_ptr<Wakeup> wakeup) { core().pin(std::move(wakeup)); }
+void PinnedQueue::pin(const std::shared_ptr<Wakeup>& wakeup) { core().pin(wakeup); }
 
 void PinnedQueue::close() noexcept { core().advance_to(PinnedCore::Stage::closed); }
 

@@ -46,7 +46,8 @@ TEST(QueueMemory, SteadyWorkAllocatesNothing) {
   EXPECT_TRUE(has_quiet_stretch([&] {
     for (std::size_t round = 0; round < 200; ++round) {
       const ms::Queue& queue = queues[round % 2];
-      for (int i = 0; i < 500; ++i) group.async(queue, [capture = std::array<char, 48>{}] {});
+      for (int i = 0; i < 500; ++i)
+        group.async(queue, [capture = std::array<char, 48>{}] { std::ignore = capture; });
       queue.barrier_sync([] {});
       group.wait();
     }

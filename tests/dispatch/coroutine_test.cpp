@@ -88,6 +88,7 @@ TEST(Coroutine, WhenAllGathersResultsInOrder) {
     EXPECT_TRUE(home.is_current());
 
     std::vector<ms::Task<std::unique_ptr<std::string>>> tasks;
+    tasks.reserve(100);
     for (int i = 0; i < 100; ++i) tasks.push_back(name_on(ms::Queue::serial(std::to_string(i))));
     const auto names = co_await ms::when_all(std::move(tasks));
     for (std::size_t i = 0; i < 100; ++i) EXPECT_EQ(*names.at(i), std::to_string(i));

@@ -22,7 +22,7 @@ class PinnedCore;
 class PinnedQueue {
  public:
   /// Pins the new queue to the calling thread. `wakeup` is notified when a task arrives.
-  PinnedQueue(std::string name, std::shared_ptr<Wakeup> wakeup);
+  PinnedQueue(std::string name, const std::shared_ptr<Wakeup>& wakeup);
   PinnedQueue(const PinnedQueue&) = delete;
   PinnedQueue& operator=(const PinnedQueue&) = delete;
   /// Closes the queue for good, and drops the tasks that were never served.
@@ -38,7 +38,7 @@ class PinnedQueue {
   /// Moves the queue to another thread: its thread calls `unpin`, then the new one calls `pin`.
   /// Tasks wait in between. Both throw `UsageError` out of turn.
   void unpin();
-  void pin(std::shared_ptr<Wakeup> wakeup);
+  void pin(const std::shared_ptr<Wakeup>& wakeup);
 
   /// Begins shutdown: `async` is refused from now on, and `sync` and `cleanup` are not. Any thread.
   void close() noexcept;

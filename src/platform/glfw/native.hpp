@@ -46,7 +46,7 @@ class NativeSystem {
   static void before_init();
   /// The advice for when `glfwInit` fails.
   [[nodiscard]] static const char* no_display_advice();
-  [[nodiscard]] static std::unique_ptr<NativeSystem> create(NestedLoop nested);
+  [[nodiscard]] static std::unique_ptr<NativeSystem> create(const NestedLoop& nested);
   virtual ~NativeSystem() = default;
 
   [[nodiscard]] virtual std::vector<Feature> missing_features() const { return {}; }

@@ -27,7 +27,7 @@ const char* NativeSystem::no_display_advice() {
   return "Set DISPLAY or WAYLAND_DISPLAY, or run headless (the option `headless`, or --headless).";
 }
 
-std::unique_ptr<NativeSystem> NativeSystem::create(NestedLoop /*nested*/) {
+std::unique_ptr<NativeSystem> NativeSystem::create(const NestedLoop& /*nested*/) {
 #if MAINSPRING_GLFW_3_4 && defined(MAINSPRING_WAYLAND)
   if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return make_wayland_system();
 #endif

@@ -113,8 +113,8 @@ const char* NativeSystem::no_display_advice() {
   return "Run it in a desktop session, or headless.";
 }
 
-std::unique_ptr<NativeSystem> NativeSystem::create(NestedLoop nested) {
-  return std::make_unique<CocoaSystem>(std::move(nested));
+std::unique_ptr<NativeSystem> NativeSystem::create(const NestedLoop& nested) {
+  return std::make_unique<CocoaSystem>(nested);
 }
 
 }  // namespace mainspring::detail

@@ -1,3 +1,4 @@
+#include <bit>
 #include <utility>
 
 #include "core/windows/win32.hpp"
@@ -64,7 +65,7 @@ class Win32System final : public NativeSystem {
   static LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM first, LPARAM second) {
     if (message != WM_APP && message != WM_TIMER)
       return DefWindowProcW(window, message, first, second);
-    reinterpret_cast<Win32System*>(GetWindowLongPtrW(window, GWLP_USERDATA))->serve();
+    std::bit_cast<Win32System*>(GetWindowLongPtrW(window, GWLP_USERDATA))->serve();
     return 0;
   }
 
@@ -98,8 +99,8 @@ const char* NativeSystem::no_display_advice() {
   return "Run it in a desktop session, or headless.";
 }
 
-std::unique_ptr<NativeSystem> NativeSystem::create(NestedLoop nested) {
-  return std::make_unique<Win32System>(std::move(nested));
+std::unique_ptr<NativeSystem> NativeSystem::create(const NestedLoop& nested) {
+  return std::make_unique<Win32System>(nested);
 }
 
 }  // namespace mainspring::detail

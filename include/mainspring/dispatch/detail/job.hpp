@@ -39,8 +39,8 @@ struct JobRef {
 /// Calls `use` with a `JobRef` to `fn`, or to a box around it if a queue cannot hold it inline.
 template <class F, class Use>
 auto with_job(F& fn, Use use) {
-  if constexpr (sizeof(F) <= largest_inline_job && alignof(F) <= job_alignment &&
-                std::is_nothrow_move_constructible_v<F>) {
+  constexpr bool fits = sizeof(F) <= largest_inline_job;
+  if constexpr (fits && alignof(F) <= job_alignment && std::is_nothrow_move_constructible_v<F>) {
     return use(JobRef{&job_type<F>, std::addressof(fn)});
   } else {
     auto boxed = [box = std::make_unique<F>(std::move(fn))] { (*box)(); };

@@ -69,7 +69,8 @@ TimePoint FrameLoop::run_when_due() {
     alarm_ = never;
     return {};
   }
-  return alarm_ = alarm;
+  alarm_ = alarm;
+  return wanted ? std::min(alarm, next.plan.replan) : alarm;
 }
 
 FrameSchedule::Next FrameLoop::plan(TimePoint now) {

@@ -50,6 +50,7 @@ FramePlan Pacer::plan(TimePoint now) const noexcept {
     plan.target = grid_.next(now + costs_.typical());
     plan.even = now;
   }
+  if (news_by_ > now) plan.replan = news_by_;
   const bool probes = by_swaps() && now - grid_.last_observed() > probe_gap_ * period;
   if (!display_.just_in_time) plan.even = now;
   if (probes || !display_.just_in_time) {
@@ -95,6 +96,8 @@ void Pacer::swapped(const SwapTimes& times) noexcept {
     // A frame callback will soon tell, so a frame that is barely late gets the benefit of the
     // doubt.
     const TimePoint reachable = grid_.next(by_swaps() ? ready_ : ready_ - period() / 8);
+    // A display with variable refresh shows a late frame at once, and that moves the grid.
+    if (!by_swaps() && reachable > expected_ + period()) news_by_ = times.returned + period() / 4;
     expect(std::max(expected_ + period(), reachable));
     if (at_refresh) follow_swap(times.returned);
   } else if (by_swaps()) {

@@ -20,6 +20,7 @@ struct FramePlan {
   TimePoint target{};  ///< The refresh that it is for, if the grid is known.
   TimePoint even{};    ///< Its place in an even sequence of starts, if the grid is known.
   bool measure_gpu = false;
+  TimePoint replan = never;  ///< News may have come by then, so the loop should ask again.
 };
 
 /// The moments in the life of a frame that was swapped.
@@ -100,6 +101,7 @@ class Pacer {
   bool waited_ = false;
   bool newer_begun_ = false;
   TimePoint next_target_{};
+  TimePoint news_by_{};
 
   // For swap returns.
   std::int64_t depth_ = 1;  // Frames that the driver queues before a swap waits.

@@ -151,6 +151,17 @@ TEST(Pacer, HoldsTheTopRateOfAVariableDisplayAndAddsNoWaitBelowIt) {
   }
 }
 
+TEST(Pacer, OnAVariableDisplayASpikeCostsNoMoreThanItsOverrun) {
+  for (const ms::Duration spike : {6ms, 9ms, 12ms, 15ms, 22ms}) {
+    Simulation display;
+    display.variable = true;
+    settled(display);
+    display.cpu = [&, frame = 0]() mutable { return frame++ == 0 ? spike : 2ms; };
+    const double missed = display.run(20).missed;
+    EXPECT_LT(20 / (1 - missed) - 20, in_periods(spike - 2ms, display)) << spike.count();
+  }
+}
+
 TEST(Pacer, FollowsAMoveToAnotherMonitor) {
   for (const auto source : {frame_callbacks, swap_returns}) {
     Simulation display;

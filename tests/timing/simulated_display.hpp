@@ -69,7 +69,7 @@ class Simulation {
     pacer_.use({source, nominal, just_in_time, may_run_early});
     TimePoint free_since = now_;
     mainspring::detail::FramePlan plan;
-    for (;; now_ = (free_since = plan.start) + jitter()) {
+    for (;; now_ = (free_since = std::min(plan.start, plan.replan)) + jitter()) {
       hear_callback();
       plan = pacer_.plan(now_);
       if (plan.kind == Kind::limited) plan.start = last_start_ + nominal;

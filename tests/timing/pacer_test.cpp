@@ -155,6 +155,7 @@ TEST(Pacer, OnAVariableDisplayASpikeCostsNoMoreThanItsOverrun) {
   for (const ms::Duration spike : {6ms, 9ms, 12ms, 15ms, 22ms}) {
     Simulation display;
     display.variable = true;
+    display.deadline = 200us;
     settled(display);
     display.cpu = [&, frame = 0]() mutable { return frame++ == 0 ? spike : 2ms; };
     const double missed = display.run(20).missed;

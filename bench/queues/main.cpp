@@ -52,9 +52,9 @@ int main(int argc, char** argv) {
   Report report{argc, argv, 5};
   for (const char* name :
        {"serial_async_1_producer", "serial_async_4_producers", "serial_async_48_byte_capture",
-        "serial_async_256_byte_capture", "serial_async_1024_byte_capture", "group_of_a_million",
-        "thousand_serial_queues", "sync_idle_queue", "sync_pinned_thread", "coroutine_hop",
-        "main_queue_post"}) {
+        "serial_async_256_byte_capture", "serial_async_1024_byte_capture",
+        "serial_async_4096_byte_capture", "group_of_a_million", "thousand_serial_queues",
+        "sync_idle_queue", "sync_pinned_thread", "coroutine_hop", "main_queue_post"}) {
     compare(report, {{name, "ns/task"}});
   }
   compare(report,

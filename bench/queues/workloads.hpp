@@ -29,13 +29,14 @@ inline constexpr int million = 1'000'000;
 
 template <class Peer, std::size_t capture_bytes = 8>
 double serial_async(Peer& peer, int producers) {
+  constexpr int tasks = capture_bytes > 1024 ? million / 4 : million;  // A backlog of 1 GB at most.
   typename Peer::Serial queue{peer};
   const auto total = std::make_unique<std::array<std::int64_t, 32>>();
   std::int64_t& sum = (*total)[16];  // On a cache line that no producer touches.
   const auto produce = [&] {
     std::array<std::int64_t*, capture_bytes / 8> capture{};
     capture.fill(&sum);
-    for (int i = 0; i < million / producers; ++i) queue.async([capture] { ++*capture.back(); });
+    for (int i = 0; i < tasks / producers; ++i) queue.async([capture] { ++*capture.back(); });
   };
   const ms::Duration time = time_of([&] {
     {
@@ -45,8 +46,8 @@ double serial_async(Peer& peer, int producers) {
     }
     queue.sync([] {});
   });
-  if (sum != million) throw std::runtime_error("Tasks were lost.");
-  return in_ns(time) / million;
+  if (sum != tasks) throw std::runtime_error("Tasks were lost.");
+  return in_ns(time) / tasks;
 }
 
 template <class Peer>
@@ -160,6 +161,7 @@ Figures run_workload(const std::string& name) {
       {"serial_async_48_byte_capture", [] { return serial_async<Peer, 48>(peer, 1); }},
       {"serial_async_256_byte_capture", [] { return serial_async<Peer, 256>(peer, 1); }},
       {"serial_async_1024_byte_capture", [] { return serial_async<Peer, 1024>(peer, 1); }},
+      {"serial_async_4096_byte_capture", [] { return serial_async<Peer, 4096>(peer, 1); }},
       {"group_of_a_million", [] { return group_of_a_million(peer); }},
       {"thousand_serial_queues", [] { return thousand_serial_queues(peer); }},
       {"sync_idle_queue", [] { return sync_back_to_back<typename Peer::Serial>(peer); }},

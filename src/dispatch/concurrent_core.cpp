@@ -129,11 +129,7 @@ void ConcurrentCore::recruit(Lock& lock, Entry entry) noexcept {
   listed_ = true;
   self_ = shared_from_this();
   lock.unlock();
-  if (entry == Entry::hop) {
-    pool_.submit_next(*this);
-  } else {
-    pool_.submit(*this);
-  }
+  pool_.submit_for(entry, *this);
 }
 
 void ConcurrentCore::run() noexcept {

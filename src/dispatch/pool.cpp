@@ -118,8 +118,8 @@ bool Pool::withdraw(Runnable& runnable, unsigned list) noexcept {
   return false;
 }
 
-void Pool::submit_next(Runnable& runnable) noexcept {
-  if (current() == this && self_->next == nullptr) {
+void Pool::submit_for(Entry entry, Runnable& runnable) noexcept {
+  if (entry == Entry::hop && current() == this && self_->next == nullptr) {
     self_->next = &runnable;
   } else {
     submit(runnable);

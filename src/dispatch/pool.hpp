@@ -45,9 +45,9 @@ class Pool {
   /// Takes it back, unless a worker has it already.
   bool withdraw(Runnable& runnable, unsigned list) noexcept;
 
-  /// Like `submit`, but a worker keeps it to run next, and wakes nobody. Only for a caller whose
-  /// job is about to end: whoever goes on to other work first calls `share_next`.
-  void submit_next(Runnable& runnable) noexcept;
+  /// Like `submit`, but after a hop a worker keeps it to run next, and wakes nobody. A worker that
+  /// goes on to other work instead first calls `share_next`.
+  void submit_for(Entry entry, Runnable& runnable) noexcept;
   static void share_next() noexcept;
 
   /// Whether a runnable whose slice is over should give up its worker.

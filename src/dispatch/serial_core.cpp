@@ -20,11 +20,7 @@ bool SerialCore::push(JobRef job, Entry entry, Tracker* tracker) {
   if (std::exchange(held_, true)) return true;
   self_ = shared_from_this();
   lock.unlock();
-  if (entry == Entry::hop) {
-    pool_.submit_next(*this);
-  } else {
-    pool_.submit(*this);
-  }
+  pool_.submit_for(entry, *this);
   return true;
 }
 

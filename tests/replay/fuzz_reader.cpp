@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "mainspring/events/input.hpp"
 #include "mainspring/replay.hpp"
 #include "replay/recording_reader.hpp"
 

@@ -26,6 +26,8 @@ install(FILES "${PROJECT_BINARY_DIR}/mainspringConfig.cmake"
         DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR TGZ)
   include(CPack)
 endif()

@@ -126,5 +126,5 @@ build() {
   local folder
   folder=$(folder_of "$1")
   shift
-  cmake --build "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$@"
+  cmake --build "$folder" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" "$@"
 }

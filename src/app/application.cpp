@@ -52,7 +52,7 @@ detail::Gate::Awaiter Application::next_frame() const {
   detail::Gate& gate = runtime_->loop.frame_gate();
   const std::uint64_t frames = gate.openings();
   request_frame();
-  return gate.after(frames);
+  return gate.after(frames, frame_queue());
 }
 
 void Application::post(Event event) const { runtime_->control->post(std::move(event)); }
@@ -125,7 +125,7 @@ Task<std::string> Application::read_clipboard() const {
         asker->read = read;
         asker->answered.open();
       });
-  co_await pending->answered.after(0);
+  co_await pending->answered.after(0, frame_queue());
   if (pending->read.error) throw PlatformError(*pending->read.error);
   co_return std::move(pending->read.text);
 }

@@ -11,7 +11,9 @@ FrameLoop::FrameLoop(Runtime& runtime)
     : runtime_(runtime),
       queue_(PinnedCore::of(runtime.frame_queue.queue())),
       schedule_(runtime.options),
-      steps_(runtime.options.step_rate, runtime.options.catch_up) {
+      steps_(runtime.options.step_rate, runtime.options.catch_up),
+      frame_(runtime.windows, runtime.renderer, runtime.frame_queue.queue()),
+      step_(runtime.windows, runtime.frame_queue.queue(), runtime.renderer.queue()) {
   reports_.reserve(4);
 }
 

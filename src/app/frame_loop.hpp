@@ -5,6 +5,7 @@
 
 #include "app/frame_meter.hpp"
 #include "app/frame_schedule.hpp"
+#include "mainspring/app/frame.hpp"
 #include "mainspring/app/frame_tap.hpp"
 #include "mainspring/dispatch/detail/gate.hpp"
 #include "timing/fixed_step.hpp"
@@ -43,6 +44,7 @@ class FrameLoop {
   void gather_input(const FrameSchedule::Next& next);
   void deliver(Event& event);
   bool admit(const Event& event);
+  void run_hooks();
   void run_steps();
 
   Runtime& runtime_;
@@ -67,6 +69,8 @@ class FrameLoop {
   TimePoint last_stamp_{};
   bool took_picture_ = false;
   FrameInput input_;
+  Frame frame_;
+  Step step_;
   std::vector<SwapReport> reports_;
   FrameMeter meter_;
   Gate frame_gate_;

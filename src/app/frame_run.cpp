@@ -17,7 +17,6 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
   const Options& options = runtime_.options;
   Control& control = *runtime_.control;
   Renderer& renderer = runtime_.renderer;
-  LayerStack& layers = runtime_.layers;
   WindowSet& windows = runtime_.windows;
 
   const TimePoint start = Clock::now();
@@ -25,7 +24,7 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
   control.begin_frame();
   frame_gate_.open();
   queue_.serve_to(queue_.position(), driven_ ? never : start + task_budget);
-  layers.commit();
+  runtime_.layers.commit();
 
   gather_input(next);
   Presentation presentation{.frame = frames_, .plan = next.plan, .due = due};
@@ -36,26 +35,20 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
     deliver(event);
   }
 
-  Frame frame{windows, renderer, runtime_.frame_queue.queue()};
-  frame.index_ = frames_++;
-  frame.time_ = input_.time;
-  frame.delta_ = input_.time - std::exchange(last_time_, input_.time);
+  frame_.index_ = frames_++;
+  frame_.time_ = input_.time;
+  frame_.delta_ = input_.time - std::exchange(last_time_, input_.time);
   if (input_.last || options.frames == frames_) control.quit(0);
-  frame.draws_anyway_ = options.last_picture && control.is_quitting();
+  frame_.draws_anyway_ = options.last_picture && control.is_quitting();
 
   renderer.begin_frame(*windows.main_window());
-  layers.begin_frame();
-  layers.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame); });
-  run_steps();
-  frame.interpolation_ = steps_.interpolation(input_.time);
-  layers.upwards([&](Hooks& hooks) { hooks.on_update(frame); });
-  layers.downwards([&](Hooks& hooks) { hooks.on_frame_end(frame); });
+  run_hooks();
 
   const bool last = control.is_quitting();
   presentation.updated = Clock::now();
-  presentation.visible = frame.visible();
+  presentation.visible = windows.main().visible();
   meter_.frame(start, presentation.updated - start - renderer.inline_time());
-  if (last && options.last_picture && (presentation.visible || frame.draws_anyway_)) {
+  if (last && options.last_picture && (presentation.visible || frame_.draws_anyway_)) {
     presentation.take_picture = &options.last_picture;
     took_picture_ = true;
   }
@@ -112,6 +105,18 @@ bool FrameLoop::admit(const Event& event) {
   return true;
 }
 
+void FrameLoop::run_hooks() {
+  LayerStack& layers = runtime_.layers;
+  const Loan::Term term{frame_.loan_};
+  layers.begin_frame();
+  frame_.interpolation_ = 0;
+  layers.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame_); });
+  run_steps();
+  frame_.interpolation_ = steps_.interpolation(input_.time);
+  layers.upwards([&](Hooks& hooks) { hooks.on_update(frame_); });
+  layers.downwards([&](Hooks& hooks) { hooks.on_frame_end(frame_); });
+}
+
 void FrameLoop::run_steps() {
   // A step runs only when it is over in real time too, so that all its input has come.
   step_origin_ = step_origin_.value_or(input_.now - input_.time);
@@ -119,10 +124,13 @@ void FrameLoop::run_steps() {
   while (const auto due = steps_.next(until)) {
     runtime_.windows.begin_step(*step_origin_ + due->ends);
     const Cadence& cadence = steps_.cadence();
-    Step step{runtime_.windows, due->index, cadence.time_of(static_cast<std::int64_t>(due->index)),
-              cadence.period()};
-    const std::size_t called = runtime_.layers.upwards([&](Hooks& hooks) { hooks.on_step(step); });
-    uses_steps_ = called > step.ignored_;
+    step_.index_ = due->index;
+    step_.time_ = cadence.time_of(static_cast<std::int64_t>(due->index));
+    step_.delta_ = cadence.period();
+    step_.ignored_ = 0;
+    const Loan::Term term{step_.loan_};
+    const std::size_t called = runtime_.layers.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
+    uses_steps_ = called > step_.ignored_;
   }
 }
 

@@ -2,11 +2,18 @@
 
 #include <utility>
 
+#include "dispatch/pinned_core.hpp"
+#include "dispatch/scope_state.hpp"
 #include "mainspring/dispatch/awaitables.hpp"
 
 namespace mainspring::detail {
 
 bool Gate::Awaiter::start() {
+  if (scope()->blocked != nullptr && PinnedCore::of(opener_).is_pinned_to(*scope()->blocked)) {
+    throw DeadlockError(
+        "block_on() would deadlock: its task waits for a frame or the clipboard, and it blocks the "
+        "thread that runs the frames. Use spawn().");
+  }
   prepare(1);
   {
     const std::lock_guard lock{gate_.mutex_};

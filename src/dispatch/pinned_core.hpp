@@ -27,7 +27,10 @@ class PinnedCore final : public OrderedCore {
 
   bool push(JobRef job, Entry entry, Tracker* tracker) override;
   void sync(FunctionRef<> fn, Entry entry) override;
-  [[nodiscard]] bool is_current() const noexcept override { return thread_ == &this_thread; }
+  [[nodiscard]] bool is_current() const noexcept override { return is_pinned_to(this_thread); }
+  [[nodiscard]] bool is_pinned_to(const ThreadState& thread) const noexcept {
+    return thread_ == &thread;
+  }
 
   void pin(const std::shared_ptr<Wakeup>& wakeup);
   void unpin();

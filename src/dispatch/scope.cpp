@@ -54,6 +54,13 @@ void detail::run_unless_stopped(ScopeState& scope, FunctionRef<> fn) {
 
 detail::Tracker& detail::tracker_of(const Scope& scope) noexcept { return *scope.state_; }
 
+void detail::run_to_end(const Queue& queue, Task<> task) {
+  const Scope scope;
+  static_cast<ScopeState&>(tracker_of(scope)).blocked = &this_thread;
+  scope.spawn(queue, std::move(task));
+  scope.wait();
+}
+
 std::stop_token detail::stop_token_of(const ScopeState& scope) noexcept {
   return scope.stop_source.get_token();
 }

@@ -37,6 +37,7 @@ class ScopeState final : public Tracker {
     resume();
   }
 
+  const ThreadState* blocked = nullptr;  // In block_on(), from before the first task to the end.
   std::stop_source stop_source;
   std::atomic<bool> stopped{false};
   std::atomic<unsigned> running{0};

@@ -26,6 +26,8 @@ struct Standard {
     options.window.vsync = options.window.vsync && !no_vsync;
     options.on_demand = options.on_demand || on_demand;
     options.headless = options.headless || headless;
+    // No input can come, so those frames would never be asked for.
+    if (options.headless && frames) options.on_demand = false;
     options.log_statistics = options.log_statistics || statistics;
     // The replay comes first: the others must not write over it, and a recording must see it.
     if (!replay.empty()) options.taps.push_back(replay_from(replay));
@@ -88,7 +90,11 @@ Flags& Flags::add(const std::string& name, bool& value, const std::string& help)
 
 Flags& Flags::add(const std::string& name, int& value, int least, int most,
                   const std::string& help) {
-  parser_->app.add_option(name, value, help)->check(CLI::Range(least, most))->capture_default_str();
+  parser_->app.add_option(name, value, help)
+      ->type_name("N")
+      ->check(
+          CLI::Range(least, most).description(std::to_string(least) + ".." + std::to_string(most)))
+      ->capture_default_str();
   return *this;
 }
 

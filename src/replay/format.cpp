@@ -174,7 +174,8 @@ class Reader {
   template <NamedEnum E>
   void read(const Read& json, E& value) const {
     const auto named = json.is_string() ? from_name<E>(json.get<std::string>()) : std::nullopt;
-    if (!named) expect(false, json, fmt::format("a name such as \"{}\"", names_of<E>().back()));
+    if (!named)
+      expect(false, json, fmt::format("a lower-case name such as \"{}\"", names_of<E>().back()));
     value = named.value_or(E{});
   }
   void read(const Read& json, Modifiers& modifiers) const {

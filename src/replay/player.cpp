@@ -100,9 +100,9 @@ class Player final : public FrameTap {
     const TimePoint give_up_at = Clock::now() + patience;
     for (bool first = true; own_.empty(); first = false) {
       if (Clock::now() >= give_up_at) {
-        throw Error(
-            "The recording has an event of the program's own here, and the program has not posted "
-            "it for 10 seconds. The replay has gone another way than the recorded run.");
+        reader_.fail(
+            "this frame has an event of the program's own, which it has not posted in 10 seconds. "
+            "The replay has gone another way than the recorded run");
       }
       if (!first) std::this_thread::sleep_for(std::chrono::microseconds{100});
       // The work that posts it may pass through any queue of this thread.

@@ -22,12 +22,14 @@ class RecordingReader {
   /// Returns false at the end. What follows the last whole frame is left out.
   bool read_frame(FrameInput& frame);
 
+  /// Throws `FileError` about the last line that was read.
+  [[noreturn]] void fail(std::string_view reason) const;
+
  private:
   bool read_text();
   std::optional<Line> read_line();
   void check(const Event& event, std::size_t earlier_in_frame);
   void check(const FrameLine& frame);
-  [[noreturn]] void fail(std::string_view reason) const;
 
   std::istream& input_;
   std::string name_;

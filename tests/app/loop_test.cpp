@@ -225,6 +225,36 @@ TEST_P(Loop, ASyncCycleBetweenRolesIsNamed) {
   EXPECT_TRUE(contains(message, "gl waits for main"));
 }
 
+ms::Task<> await_frame(const ms::Application& app) { co_await app.next_frame(); }
+
+TEST_P(Loop, BlockingTheFramesOnATaskThatNeedsOneThrows) {
+  Script app{plain()};
+  const auto block = [&] {
+    EXPECT_THROW(ms::block_on(ms::global_queue(), await_frame(app)), ms::DeadlockError);
+    EXPECT_THROW(ms::block_on(ms::global_queue(), app.read_clipboard()), ms::DeadlockError);
+  };
+  block();
+  app.attach = block;
+  app.run_beside([&] { ms::block_on(ms::global_queue(), await_frame(app)); });
+}
+
+TEST_P(Loop, AFrameMayBeReadInItsHookAndThrowsAfterIt) {
+  Script app{plain()};
+  app.update = [&](ms::Frame& frame) {
+    ms::parallel_for(64, [&](std::size_t) { EXPECT_EQ(frame.index(), 0U); });
+    if (GetParam() == ms::Threads::split) {
+      EXPECT_THROW(app.gl_queue().sync([&] { return frame.seconds(); }), ms::UsageError);
+    }
+    app.frame_queue().async([&] {
+      EXPECT_THROW(std::ignore = frame.input(), ms::UsageError);
+      EXPECT_THROW(std::ignore = frame.delta(), ms::UsageError);
+      frame.draw([] {});
+    });
+    app.quit();
+  };
+  EXPECT_TRUE(contains(message_of([&] { app.run(); }), "A Frame was used outside the hook"));
+}
+
 class Threaded : public EveryMode {};
 IN_MODES(Threaded, ms::Threads::frame, ms::Threads::split);
 

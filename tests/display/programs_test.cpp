@@ -152,6 +152,12 @@ TEST(Examples, ABadFlagGetsOneLineAndStatusTwo) {
   EXPECT_TRUE(contains(run_command({example("snow"), "--help"}), "--flakes"));
 }
 
+TEST(Examples, FramesThatNoInputCouldAskForStillRun) {
+  Process events{{example("events"), "--headless", "--on-demand", "--frames=5", "--stats"}};
+  EXPECT_EQ(events.wait(), 0);
+  EXPECT_TRUE(contains(events.errors(), "5 frames"));
+}
+
 TEST(Examples, WithNoDisplayTheMessageNamesTheFix) {
   Process hello{{"env", "-u", "DISPLAY", example("hello")}};
   EXPECT_EQ(hello.wait(), 1);

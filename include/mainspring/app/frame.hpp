@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "mainspring/app/gpu.hpp"
@@ -24,20 +25,55 @@ struct DrawTarget {
   void run(FunctionRef<Gpu&> fn) const;
   void defer(JobRef job) const;
 };
+
+/// A `Frame` or a `Step` lasts as long as the application, so that a late use of one can be told.
+class Loan {
+ public:
+  /// Lends it to the hooks for its own lifetime.
+  class Term {
+   public:
+    explicit Term(Loan& loan) noexcept : loan_(loan) { loan_.lent_ = true; }
+    Term(const Term&) = delete;
+    Term& operator=(const Term&) = delete;
+    ~Term() { loan_.lent_ = false; }
+
+   private:
+    Loan& loan_;
+  };
+
+  Loan(const char* name, const Queue& frame_queue, const Queue& gl_queue) noexcept
+      : name_(name), frame_queue_(frame_queue), gl_queue_(gl_queue) {}
+
+  /// Gives `value`, if the caller may read it.
+  template <class T>
+  [[nodiscard]] T& checked(T& value) const {
+    check();
+    return value;
+  }
+  [[nodiscard]] bool on_frame_thread() const noexcept { return frame_queue_.is_current(); }
+
+ private:
+  void check() const;
+
+  const char* name_;
+  const Queue& frame_queue_;
+  const Queue& gl_queue_;
+  std::atomic<bool> lent_{false};
+};
 }  // namespace detail
 
-/// One fixed step of the simulation. It is valid during `on_step`.
+/// One fixed step of the simulation. It is lent to `on_step`, on the terms of a `Frame`.
 class Step {
  public:
   Step(const Step&) = delete;
   Step& operator=(const Step&) = delete;
 
-  [[nodiscard]] std::uint64_t index() const noexcept { return index_; }
+  [[nodiscard]] std::uint64_t index() const { return loan_.checked(index_); }
   /// The simulated time at its start: exactly `index()` steps.
-  [[nodiscard]] Duration time() const noexcept { return time_; }
+  [[nodiscard]] Duration time() const { return loan_.checked(time_); }
   /// The same for every step.
-  [[nodiscard]] Duration delta() const noexcept { return delta_; }
-  [[nodiscard]] double delta_seconds() const noexcept { return to_seconds(delta_); }
+  [[nodiscard]] Duration delta() const { return loan_.checked(delta_); }
+  [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
 
   /// The input that was stamped within this step, less what an overlay captured.
   [[nodiscard]] const Input& input() const;
@@ -46,31 +82,33 @@ class Step {
  private:
   friend detail::FrameLoop;
   friend Hooks;
-  Step(detail::WindowSet& windows, std::uint64_t index, Duration time, Duration delta) noexcept
-      : windows_(windows), index_(index), time_(time), delta_(delta) {}
+  Step(detail::WindowSet& windows, const Queue& frame_queue, const Queue& gl_queue) noexcept
+      : loan_("Step", frame_queue, gl_queue), windows_(windows) {}
 
+  detail::Loan loan_;
   detail::WindowSet& windows_;
-  std::uint64_t index_;
-  Duration time_;
-  Duration delta_;
+  std::uint64_t index_ = 0;
+  Duration time_{};
+  Duration delta_{};
   std::size_t ignored_ = 0;  // By hooks that do not override on_step().
 };
 
-/// One frame. It is valid during the hook that is handed it, and only on that thread. A call that
-/// takes a window throws `UsageError` if that has closed, or is another application's.
+/// One frame. It is lent to a hook, whose parallel loops may read it too. A call throws
+/// `UsageError` between frames or on the GL thread of `split`, and if its window has closed or is
+/// another application's.
 class Frame {
  public:
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
 
-  [[nodiscard]] std::uint64_t index() const noexcept { return index_; }
+  [[nodiscard]] std::uint64_t index() const { return loan_.checked(index_); }
   /// Since the first frame. Deltas are free of timer jitter, and add up to this.
-  [[nodiscard]] Duration time() const noexcept { return time_; }
-  [[nodiscard]] Duration delta() const noexcept { return delta_; }
-  [[nodiscard]] double seconds() const noexcept { return to_seconds(time_); }
-  [[nodiscard]] double delta_seconds() const noexcept { return to_seconds(delta_); }
+  [[nodiscard]] Duration time() const { return loan_.checked(time_); }
+  [[nodiscard]] Duration delta() const { return loan_.checked(delta_); }
+  [[nodiscard]] double seconds() const { return to_seconds(time()); }
+  [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
   /// From 0 to 1: how far to blend from the step before the last towards the last.
-  [[nodiscard]] double interpolation() const noexcept { return interpolation_; }
+  [[nodiscard]] double interpolation() const { return loan_.checked(interpolation_); }
 
   /// The input since the last frame, less what an overlay captured.
   [[nodiscard]] const Input& input() const;
@@ -107,15 +145,14 @@ class Frame {
 
  private:
   friend detail::FrameLoop;
-  Frame(detail::WindowSet& windows, detail::Renderer& renderer, const Queue& own_queue) noexcept
-      : windows_(windows), renderer_(renderer), own_queue_(own_queue) {}
+  Frame(detail::WindowSet& windows, detail::Renderer& renderer, const Queue& frame_queue) noexcept;
 
   [[nodiscard]] const Window& main_window() const noexcept;
   [[nodiscard]] detail::DrawTarget aim_at(const Window& window) const;
 
+  detail::Loan loan_;
   detail::WindowSet& windows_;
   detail::Renderer& renderer_;
-  const Queue& own_queue_;
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};

@@ -15,6 +15,8 @@ namespace detail {
 /// Runs `fn` as work of `scope`, unless that has stopped.
 void run_unless_stopped(ScopeState& scope, FunctionRef<> fn);
 [[nodiscard]] Tracker& tracker_of(const Scope& scope) noexcept;
+/// Runs `task` in a scope of its own, and waits for its end.
+void run_to_end(const Queue& queue, Task<> task);
 }  // namespace detail
 
 /// Owns work that points at an object. Make it the object's last member: its destructor stops the
@@ -105,9 +107,7 @@ template <class T>
 T block_on(const Queue& queue, Task<T> task) {
   const auto outcome = std::make_shared<detail::Outcome<T>>();
   outcome->error = std::make_exception_ptr(Cancelled{});
-  const Scope scope;
-  scope.spawn(queue, detail::store_outcome(std::move(task), outcome));
-  scope.wait();
+  detail::run_to_end(queue, detail::store_outcome(std::move(task), outcome));
   if (outcome->error) std::rethrow_exception(outcome->error);
   return outcome->take();
 }

@@ -24,7 +24,8 @@ void NativeSystem::before_init() {
 }
 
 const char* NativeSystem::no_display_advice() {
-  return "Set DISPLAY or WAYLAND_DISPLAY, or run headless (the option `headless`, or --headless).";
+  return "Set DISPLAY or WAYLAND_DISPLAY, or run headless (the option `headless`, which is "
+         "--headless with ms::Flags).";
 }
 
 std::unique_ptr<NativeSystem> NativeSystem::create(const NestedLoop& /*nested*/) {

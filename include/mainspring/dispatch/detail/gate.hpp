@@ -14,7 +14,8 @@ class Gate {
  public:
   class Awaiter : public Suspension {
    public:
-    Awaiter(Gate& gate, std::uint64_t openings) : gate_(gate), openings_(openings) {}
+    Awaiter(Gate& gate, std::uint64_t openings, const Queue& opener)
+        : gate_(gate), openings_(openings), opener_(opener) {}
 
     template <class Parent>
     bool await_suspend(std::coroutine_handle<Parent> parent) {
@@ -34,6 +35,7 @@ class Gate {
 
     Gate& gate_;
     std::uint64_t openings_;
+    const Queue& opener_;
     std::optional<std::stop_callback<OnStop>> on_stop_;
     // Guarded by the gate's mutex. `link_` is what points at this, or null if it is not waiting.
     Awaiter** link_ = nullptr;
@@ -45,8 +47,11 @@ class Gate {
   Gate& operator=(const Gate&) = delete;
 
   [[nodiscard]] std::uint64_t openings() const noexcept { return openings_; }
-  /// Waits until it has opened more than `openings` times.
-  [[nodiscard]] Awaiter after(std::uint64_t openings) { return {*this, openings}; }
+  /// Waits until it has opened more than `openings` times. It is opened by the loop of the thread
+  /// that `opener` is pinned to.
+  [[nodiscard]] Awaiter after(std::uint64_t openings, const Queue& opener) {
+    return {*this, openings, opener};
+  }
 
   /// Sends each waiting coroutine back to its queue, in the order of their arrival.
   void open() noexcept;

@@ -16,8 +16,8 @@ as_root() {
 debian_packages() {
   case "$1" in
     build) echo g++ cmake ninja-build pkg-config libx11-dev libgl1-mesa-dri libglx-mesa0 libegl-mesa0 ;;
-    libraries) echo libglfw3-dev libspdlog-dev libfmt-dev libegl-dev libgl-dev libepoxy-dev libpng-dev \
-      nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
+    libraries) echo libglfw3-dev libspdlog-dev libfmt-dev libegl-dev libgl-dev libopengl-dev libepoxy-dev \
+      libpng-dev nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
     tests) echo xvfb xauth openbox xdotool wmctrl xclip x11-utils x11-xkb-utils libx11-data libxtst-dev \
       sway grim libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
     windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson \

@@ -9,6 +9,7 @@ dependencies:
   - fmt
   - wayland
   - libegl-devel
+  - libopengl-devel # CMake finds EGL only beside it.
   # Optional parts
   - nlohmann_json
   - libpng

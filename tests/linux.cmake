@@ -13,17 +13,20 @@ set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURREN
 mainspring_tests(display_tests LINK mainspring::mainspring rig random_program SOURCES
   display/desktop_test.cpp display/x11_test.cpp)
 
-# on_display(NAME x11|wayland FILTER): each run has a display of its own.
+# Only for the runs that close one window among others. The rest still check what we hand to Mesa.
+set(closes_windows "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/mesa.supp'")
+
+# on_display(NAME x11|wayland FILTER [ENVIRONMENT]): each run has a display of its own.
 function(on_display name kind filter)
-  mainspring_run(${name} COMMAND
+  mainspring_run(${name} ENV ${ARGN} COMMAND
     "${CMAKE_CURRENT_SOURCE_DIR}/rig/with-display" ${kind} $<TARGET_FILE:display_tests> "--gtest_filter=${filter}")
 endfunction()
 
-on_display(x11 x11 "X11*:AnyDisplay.*:Display*")
+on_display(x11 x11 "X11*:AnyDisplay.*:Display*" ${closes_windows})
 on_display(x11_lost x11 "LostDisplay*")
 if(MAINSPRING_WAYLAND_FOUND)
   target_sources(display_tests PRIVATE display/wayland_test.cpp)
-  on_display(wayland wayland "Wayland.*:AnyDisplay.*:Display*")
+  on_display(wayland wayland "Wayland.*:AnyDisplay.*:Display*" ${closes_windows})
   on_display(wayland_lost wayland "LostDisplay*")
 endif()
 if(TARGET snow)
@@ -35,7 +38,7 @@ if(TARGET snow)
   target_compile_definitions(display_tests PRIVATE
     EXAMPLES_FOLDER="${PROJECT_BINARY_DIR}/bin" VULKAN_LAYER="${vulkan_layer}")
   target_link_libraries(display_tests PRIVATE nlohmann_json::nlohmann_json)
-  on_display(examples x11 "Programs.*:Examples.*")
+  on_display(examples x11 "Programs.*:Examples.*" ${closes_windows})
 endif()
 if(TARGET viewer_parts)
   target_sources(display_tests PRIVATE display/imgui_test.cpp display/viewer_test.cpp)

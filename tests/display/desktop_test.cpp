@@ -95,6 +95,9 @@ TEST_P(AnyDisplay, GoesFullscreenAndBackToWhereItWas) {
     app.window().set_fullscreen(ms::Fullscreen{.monitor = monitor.id});
     expect("window_fullscreen fullscreen=true");
     EXPECT_TRUE(eventually([&] { return app.window().framebuffer_size() == monitor.mode.size; }));
+    // sway takes a frame of the full size that arrives after the way back for a wish to resize.
+    const std::uint64_t swaps = app.statistics().swaps;
+    EXPECT_TRUE(eventually([&] { return app.statistics().swaps > swaps + 3; }));
     app.window().set_fullscreen(std::nullopt);
     EXPECT_TRUE(eventually([&] { return app.window().state() == before; })) << events.text();
   });

@@ -117,8 +117,7 @@ TEST_P(Programs, VulkanSurvivesResizingAndIsCleanUnderValidation) {
                   example("vulkan"), "--threads", std::string{ms::name_of(GetParam())}}};
   EXPECT_TRUE(eventually([] { return is_active("Vulkan"); })) << vulkan.errors();
   for (int size = 200; size < 500; size += 20) {
-    run_command(
-        {"xdotool", "getwindowfocus", "windowsize", "--sync", std::to_string(size), "300"});
+    run_command({"xdotool", "getwindowfocus", "windowsize", "--sync", std::to_string(size), "300"});
   }
   seat.tap(KEY_ESC);
   EXPECT_EQ(vulkan.wait(), 0) << vulkan.errors();

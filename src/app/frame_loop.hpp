@@ -65,7 +65,6 @@ class FrameLoop {
   bool uses_steps_ = false;
 
   std::uint64_t frames_ = 0;
-  Duration last_time_{};
   TimePoint last_stamp_{};
   bool took_picture_ = false;
   FrameInput input_;

@@ -36,8 +36,7 @@ void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
   }
 
   frame_.index_ = frames_++;
-  frame_.time_ = input_.time;
-  frame_.delta_ = input_.time - std::exchange(last_time_, input_.time);
+  frame_.delta_ = input_.time - std::exchange(frame_.time_, input_.time);
   if (input_.last || options.frames == frames_) control.quit(0);
   frame_.draws_anyway_ = options.last_picture && control.is_quitting();
 

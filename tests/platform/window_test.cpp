@@ -112,7 +112,6 @@ TEST_F(OffscreenGl, TheContextHasWhatTheOptionsAskFor) {
   const auto window = open({.size = {8, 8}, .gl = {.srgb = true, .debug = true}});
   window->make_current();
   const Gl gl{*window};
-
   EXPECT_EQ(gl.integers(GL_CONTEXT_PROFILE_MASK)[0], GL_CONTEXT_CORE_PROFILE_BIT);
   EXPECT_NE(gl.integers(GL_CONTEXT_FLAGS)[0] & GL_CONTEXT_FLAG_DEBUG_BIT, 0);
   EXPECT_EQ(gl.attachment(GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE), 24);

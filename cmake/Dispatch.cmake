@@ -28,6 +28,25 @@ mainspring_library(dispatch
     dispatch/suspension.cpp dispatch/timer.cpp dispatch/tracker.cpp dispatch/wait.cpp
     dispatch/wakeup.cpp
   PUBLIC fmt::fmt spdlog::spdlog Threads::Threads)
+
+# libc++ 18 and 19, and so Xcode 16, hide std::stop_token. Our headers use it, so users get the flag.
+include(CheckCXXSourceCompiles)
+function(mainspring_reveal_stop_token)
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_cxx_source_compiles("
+    #include <version>
+    #if !defined(_LIBCPP_VERSION) || _LIBCPP_VERSION >= 200000
+    #error
+    #endif
+    int main() {}" MAINSPRING_OLD_LIBCXX)
+  if(MAINSPRING_OLD_LIBCXX)
+    target_compile_options(mainspring_dispatch PUBLIC $<$<COMPILE_LANGUAGE:CXX,OBJCXX>:-fexperimental-library>)
+  endif()
+endfunction()
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  mainspring_reveal_stop_token()
+endif()
+
 if(APPLE)
   target_link_libraries(mainspring_dispatch PRIVATE objc)
 elseif(MSVC)

@@ -41,11 +41,15 @@ function(mainspring_library name)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
+    POSITION_INDEPENDENT_CODE ON # A static build may be linked into a plug-in.
     UNITY_BUILD ${MAINSPRING_UNITY}
     UNITY_BUILD_BATCH_SIZE 16
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # Position-independent code inlines nothing without it.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
   mainspring_warnings(${target})
   set_property(GLOBAL APPEND PROPERTY MAINSPRING_PARTS ${name})
 endfunction()

@@ -1,6 +1,6 @@
 // stress headless|offscreen|display FIRST_SEED COUNT: runs seeded random programs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Key press to picture, under headless sway. This process presses the keys. Each loop runs in a
 // child, and tells which frame first held each press and when the compositor used that frame.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/input-event-codes.h>
 
 #include <list>

@@ -1,7 +1,7 @@
 #include "latency/probe.hpp"
 
 #include <epoxy/gl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 void Probe::attach(wl_display* display, wl_surface* surface) {
   display_ = display;

@@ -1,6 +1,6 @@
 #include "mainspring/app/application.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/runtime.hpp"
 #include "core/threads.hpp"

@@ -1,6 +1,6 @@
 #include "mainspring/app/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/renderer.hpp"
 #include "app/window_set.hpp"

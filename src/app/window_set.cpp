@@ -1,6 +1,6 @@
 #include "app/window_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mainspring::detail {
 

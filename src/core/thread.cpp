@@ -1,6 +1,6 @@
 #include "mainspring/core/thread.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

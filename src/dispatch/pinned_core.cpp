@@ -1,6 +1,6 @@
 #include "dispatch/pinned_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "dispatch/pool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

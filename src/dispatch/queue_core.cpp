@@ -1,6 +1,6 @@
 #include "dispatch/queue_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "dispatch/wait.hpp"
 

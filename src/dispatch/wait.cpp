@@ -1,6 +1,6 @@
 #include "dispatch/wait.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <mutex>

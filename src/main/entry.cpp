@@ -1,6 +1,6 @@
 #include "main/entry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

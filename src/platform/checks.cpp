@@ -1,6 +1,6 @@
 #include "platform/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mainspring/core/error.hpp"
 #include "mainspring/core/utf8.hpp"

@@ -1,6 +1,6 @@
 #include "mainspring/platform/picture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mainspring/core/error.hpp"
 

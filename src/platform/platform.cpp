@@ -1,6 +1,6 @@
 #include "mainspring/platform/platform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/threads.hpp"
 #include "dispatch/failures.hpp"

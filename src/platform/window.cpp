@@ -1,6 +1,6 @@
 #include "mainspring/platform/window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/threads.hpp"
 #include "dispatch/activity.hpp"

@@ -1,6 +1,6 @@
 #include "replay/recording_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

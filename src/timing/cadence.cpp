@@ -1,6 +1,6 @@
 #include "mainspring/timing/cadence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

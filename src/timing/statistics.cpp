@@ -1,6 +1,6 @@
 #include "mainspring/timing/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mainspring {
 

@@ -1,6 +1,6 @@
 #include "platform/glfw/glfw_platform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "platform/glfw/glfw_window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

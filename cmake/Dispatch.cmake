@@ -20,14 +20,17 @@ endif()
 mainspring_library(dispatch
   SOURCES
     core/error.cpp core/log.cpp core/named_enum.cpp core/sync.cpp core/thread.cpp core/trace.cpp
-    core/utf8.cpp core/${os}/os.cpp core/${os_family}/thread_end.cpp
-    dispatch/alarms.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp dispatch/failures.cpp
-    dispatch/gate.cpp dispatch/group.cpp dispatch/manual_clock.cpp dispatch/parallel.cpp
-    dispatch/pinned_core.cpp dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp
-    dispatch/queue_core.cpp dispatch/registry.cpp dispatch/scope.cpp dispatch/serial_core.cpp
+    core/utf8.cpp core/${os}/os.cpp core/${os_family}/process.cpp
+    core/${os_family}/quiet_pipes.cpp core/${os_family}/thread_end.cpp
+    dispatch/alarms.cpp dispatch/burst.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp
+    dispatch/exit.cpp dispatch/failures.cpp dispatch/gate.cpp dispatch/group.cpp dispatch/hold.cpp
+    dispatch/manual_clock.cpp dispatch/parallel.cpp dispatch/pinned_core.cpp
+    dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp dispatch/queue_core.cpp
+    dispatch/registry.cpp dispatch/scope.cpp dispatch/serial_core.cpp dispatch/stall_watch.cpp
     dispatch/suspension.cpp dispatch/timer.cpp dispatch/tracker.cpp dispatch/wait.cpp
     dispatch/wakeup.cpp
-  PUBLIC fmt::fmt spdlog::spdlog Threads::Threads)
+  PUBLIC fmt::fmt spdlog::spdlog Threads::Threads
+  PRIVATE ${CMAKE_DL_LIBS})
 
 # libc++ 18 and 19, and so Xcode 16, hide std::stop_token. Our headers use it, so users get the flag.
 include(CheckCXXSourceCompiles)

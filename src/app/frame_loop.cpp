@@ -133,9 +133,10 @@ TimePoint FrameLoop::wind_down() {
 
 void FrameLoop::close(const Window& window) {
   if (&window == runtime_.windows.main_window().get()) return runtime_.control->quit(0);
-  if (window.is_closed()) return;
+  runtime_.windows.admit_arrivals();
   const std::shared_ptr<Window> closing = runtime_.windows.of(window).window;
-  WindowAccess::mark_closed(*closing, runtime_.renderer.queue());
+  if (!closing) return;
+  WindowAccess::mark_closed(*closing);
   runtime_.renderer.remove_window(closing->id(), [closing, &platform = *runtime_.platform] {
     platform.close_window(*closing);
   });

@@ -3,6 +3,7 @@
 #include "app/frame_loop.hpp"
 #include "app/runtime.hpp"
 #include "mainspring/core/trace.hpp"
+#include "platform/platform_access.hpp"
 
 namespace mainspring::detail {
 namespace {
@@ -96,7 +97,9 @@ bool FrameLoop::admit(const Event& event) {
   WindowAccess::acknowledge(*entry->window, event);
   if (event.get_if<WindowOpened>() != nullptr && !entry->opened) {
     // Only a replay can get here before the system has opened the window.
-    if (!WindowAccess::is_ready(*entry->window)) runtime_.platform->dialog_queue().sync([] {});
+    if (!WindowAccess::is_ready(*entry->window)) {
+      PlatformAccess::openings(*runtime_.platform).sync([] {});
+    }
     if (!WindowAccess::is_ready(*entry->window)) return false;
     runtime_.renderer.add_window(entry->window);
     entry->opened = true;

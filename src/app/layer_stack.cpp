@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "app/control.hpp"
-#include "dispatch/tracker.hpp"
+#include "dispatch/scope_state.hpp"
 
 namespace mainspring {
 namespace {
@@ -12,6 +12,10 @@ namespace {
 constinit thread_local Application* host = nullptr;
 
 }  // namespace
+
+Hooks::Hooks(const Queue& frame_queue) : frame_queue_(frame_queue) {
+  detail::ScopeState::of(scope_).hold.begin();
+}
 
 Layer::Layer() : Hooks(detail::LayerHost::current().frame_queue()), app_(*host) {}
 
@@ -32,6 +36,8 @@ Application& LayerHost::current() {
 void LayerStack::push(std::unique_ptr<Layer> layer, bool overlay) {
   layer->overlay_ = overlay;
   if (detached_) layer->scope().stop();
+  // Before that, the application's own constructor may still throw.
+  if (started_) ScopeState::of(layer->scope()).hold.lift();
   pushed_.push_back(std::move(layer));
   changed_ = true;
 }
@@ -39,6 +45,11 @@ void LayerStack::push(std::unique_ptr<Layer> layer, bool overlay) {
 void LayerStack::remove(Layer& layer) noexcept {
   layer.removed_ = true;
   changed_ = true;
+}
+
+void LayerStack::start_scopes() {
+  started_ = true;
+  for_each_scope([](const Scope& scope) { ScopeState::of(scope).hold.lift(); });
 }
 
 void LayerStack::attach() {
@@ -75,6 +86,7 @@ void LayerStack::apply_changes() {
 
 void LayerStack::detach(Hooks& hooks) noexcept {
   try {
+    const Parting parting;
     hooks.on_detach();
   } catch (...) {
     control_.fail(std::current_exception());
@@ -83,7 +95,7 @@ void LayerStack::detach(Hooks& hooks) noexcept {
 
 void LayerStack::retire(std::unique_ptr<Layer> layer) {
   if (layer->attached_) detach(*layer);
-  layer->scope().stop();
+  ScopeState::of(layer->scope()).stop(ScopeState::Stage::stopped);
   tracker_of(layer->scope()).when_empty(make_callback([wakeup = control_.wakeups.frame] {
     wakeup->notify();
   }));

@@ -24,6 +24,8 @@ class LayerStack {
   void push(std::unique_ptr<Layer> layer, bool overlay);
   void remove(Layer& layer) noexcept;
 
+  /// The application has been constructed, so the work in its scope and its layers' may start.
+  void start_scopes();
   void attach();
   void commit() {
     if (changed_) apply_changes();
@@ -85,6 +87,7 @@ class LayerStack {
   std::vector<std::unique_ptr<Layer>> active_;  // Bottom first, and the overlays last.
   std::vector<std::unique_ptr<Layer>> pushed_;
   std::vector<Retired> retired_;
+  bool started_ = false;
   bool app_attached_ = false;
   bool changed_ = false;
   bool detached_ = false;

@@ -6,8 +6,9 @@
 
 #include "core/os.hpp"
 #include "core/threads.hpp"
-#include "dispatch/registry.hpp"
-#include "dispatch/tracker.hpp"
+#include "dispatch/alarms.hpp"
+#include "dispatch/exit.hpp"
+#include "dispatch/scope_state.hpp"
 #include "mainspring/core/log.hpp"
 #include "platform/platform_access.hpp"
 
@@ -36,6 +37,7 @@ void Runtime::start() {
     throw UsageError("Application::run() was called twice. Construct a new application instead.");
   }
   failures_->adopt_thread();
+  layers.start_scopes();
   log::library(log::Level::debug, "Running with threads = {}.", options.threads);
   try {
     // Before any frame, because Wayland discards the swaps of a window that is not shown.
@@ -56,6 +58,12 @@ void Runtime::start() {
         std::current_exception());  // Thread 0 shuts down with the roles that it has left.
   }
   take(own_roles_);
+  try {
+    // It starts workers for threads that have lowered their own priority, so it must not be their
+    // child. If it cannot start now, the first queue that needs it says so.
+    Alarms::instance();
+  } catch (const PlatformError&) {
+  }
 }
 
 void Runtime::hand_over(unsigned roles, const char* name, std::thread& thread) {
@@ -84,6 +92,7 @@ void Runtime::leave(unsigned roles) {
 
 /// The life of the frame thread, and of the GL thread.
 void Runtime::play(unsigned roles) {
+  const DrainsOnExit drains_on_exit;
   failures_->adopt_thread();
   take(roles);
   Wakeup& wakeup = *((roles & frame_role) != 0 ? control->wakeups.frame : control->wakeups.gl);
@@ -124,23 +133,20 @@ std::optional<TimePoint> Runtime::turn() {
 
   TimePoint next = serve(own_roles_);
   // A dialog is meant to block, so the watchdog does not count it.
-  if (PlatformAccess::serve_dialogs(*platform)) next = {};
-  if (complain_at_.load() != never && Clock::now() >= complain_at_.load()) {
-    complain_at_ = never;
-    log::library(log::Level::warn,
-                 "Shutdown has waited 3 seconds for a task. A long task should watch its scope's "
-                 "stop_token().");
-  }
+  if (PlatformAccess::serve_at_top(*platform)) next = {};
+  next = std::min(next, drain_.look());
   // If a thread could not be started, thread 0 has roles whose wake-ups go to another.
   if (options.threads != Threads::single && own_roles_ != main_role) {
     next = std::min(next, Clock::now() + 1ms);
   }
-  return std::min(next, complain_at_.load());
+  return next;
 }
 
-std::array<PinnedCore*, 4> Runtime::pinned_queues() const {
+std::array<PinnedCore*, 5> Runtime::pinned_queues() const {
   return {&PinnedCore::of(frame_queue.queue()), &renderer.core(),
-          &PinnedCore::of(platform->main_queue()), &PinnedCore::of(platform->dialog_queue())};
+          &PinnedCore::of(platform->main_queue()),
+          &PinnedCore::of(PlatformAccess::openings(*platform)),
+          &PinnedCore::of(platform->dialog_queue())};
 }
 
 bool Runtime::is_idle() const {
@@ -153,26 +159,24 @@ void Runtime::begin_quitting() { PlatformAccess::begin_quitting(*platform); }
 
 void Runtime::close_queues() {
   // Scopes stop first, so that their coroutines can still be sent home to unwind.
-  layers.for_each_scope([](const Scope& scope) { scope.stop(); });
+  layers.for_each_scope(
+      [](const Scope& scope) { ScopeState::of(scope).stop(ScopeState::Stage::stopped); });
   loop.frame_gate().shut();
   clipboard.close();
   for (PinnedCore* queue : pinned_queues()) queue->advance_to(PinnedCore::Stage::closed);
 }
 
 void Runtime::begin_draining() {
-  complain_at_ = Clock::now() + 3s;  // The mark on the main queue makes thread 0 see it.
   close_queues();
-  const std::shared_ptr<Tracker> draining = Tracker::make();
-  const auto include = [&](Tracker& part) {
-    draining->enter();
-    part.when_empty(make_callback([whole = draining.get()] { whole->leave(); }));
-  };
-  for (PinnedCore* queue : pinned_queues()) queue->mark(*draining);
-  layers.for_each_scope([&](const Scope& scope) { include(tracker_of(scope)); });
-  flush_pools();
-  include(all_flushed());
-
-  draining->when_empty(make_callback([shared = control] { shared->finish_draining(); }));
+  drain_.begin(
+      [shared = control] { shared->finish_draining(); },
+      [this](Tracker& work) {
+        for (PinnedCore* queue : pinned_queues()) {
+          if (queue->backlog() > 0) queue->mark(work);
+        }
+        layers.for_each_scope([&](const Scope& scope) { work.include(tracker_of(scope)); });
+      });
+  control->wakeups.main->notify();  // Thread 0 looks after the drain.
 }
 
 int Runtime::finish() {
@@ -180,7 +184,11 @@ int Runtime::finish() {
     if (thread->joinable()) thread->join();
   }
   for (PinnedCore* queue : pinned_queues()) queue->advance_to(PinnedCore::Stage::sealed);
-  for (PinnedCore* queue : pinned_queues()) queue->serve_to(queue->position());
+  for (PinnedCore* queue : pinned_queues()) {
+    // The dialogs' is last, because its task may be waiting for one of the others.
+    if (!queue->is_current()) PlatformAccess::take_dialogs_back(*platform);
+    queue->serve_to(queue->position());
+  }
   watchdog_.stop();
   log::library(log::Level::debug, "The queues have drained, and the threads have ended.");
   loop.collect_reports();

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "app/clipboard_requests.hpp"
+#include "app/drain.hpp"
 #include "app/frame_loop.hpp"
 #include "app/layer_stack.hpp"
 #include "app/watchdog.hpp"
@@ -60,7 +61,7 @@ class Runtime {
   enum Role : unsigned { main_role = 1, frame_role = 2, gl_role = 4 };
 
   std::shared_ptr<Window> open_now(const WindowOptions& wanted);
-  [[nodiscard]] std::array<PinnedCore*, 4> pinned_queues() const;
+  [[nodiscard]] std::array<PinnedCore*, 5> pinned_queues() const;
   void hand_over(unsigned roles, const char* name, std::thread& thread);
   void play(unsigned roles);
   TimePoint serve(unsigned roles);
@@ -71,7 +72,7 @@ class Runtime {
   bool started_ = false;
   unsigned own_roles_ = main_role | frame_role | gl_role;  // Thread 0's.
   std::atomic<unsigned> returned_roles_{0};
-  std::atomic<TimePoint> complain_at_{never};
+  Drain drain_;
   std::optional<FailureSink> failures_;
 
   Watchdog watchdog_;

@@ -100,7 +100,7 @@ std::shared_ptr<Window> Runtime::open_now(const WindowOptions& wanted) {
 std::shared_ptr<Window> Runtime::open_window(const WindowOptions& wanted) {
   if (platform->main_queue().is_current() && !started_) {
     auto window = windows.add([&] { return open_now(wanted); });
-    windows.of(*window).opened = true;
+    windows.find(window->id())->opened = true;
     renderer.add_window(window);
     return window;
   }

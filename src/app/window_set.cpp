@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace mainspring::detail {
 
 bool WindowSet::Entry::visible() const {
@@ -15,11 +17,18 @@ WindowSet::WindowSet(std::shared_ptr<Window> main) : main_window_(std::move(main
 }
 
 WindowSet::Entry* WindowSet::find(WindowId id) {
-  for (const auto& entry : entries_) {
-    if (entry->window->id() == id) return entry->window->is_closed() ? nullptr : entry.get();
+  const auto has_id = [id](const auto& entry) { return entry->window->id() == id; };
+  auto found = std::find_if(entries_.begin(), entries_.end(), has_id);
+  if (found == entries_.end()) {
+    admit_arrivals();
+    found = std::find_if(entries_.begin(), entries_.end(), has_id);
   }
-  std::unique_lock lock{arrivals_mutex_};
-  if (arrivals_.empty()) return nullptr;
+  return found == entries_.end() || (*found)->window->is_closed() ? nullptr : found->get();
+}
+
+void WindowSet::admit_arrivals() {
+  const std::lock_guard lock{arrivals_mutex_};
+  if (arrivals_.empty()) return;
   gamepads_.advance();
   for (auto& window : arrivals_) {
     entries_.push_back(std::make_unique<Entry>(Entry{.window = std::move(window),
@@ -28,20 +37,22 @@ WindowSet::Entry* WindowSet::find(WindowId id) {
                                                      .step_input = gamepads_}));
   }
   arrivals_.clear();
-  lock.unlock();
-  return find(id);
 }
 
-WindowSet::Entry& WindowSet::of(const Window& window) {
-  Entry* const entry = find(window.id());
-  if (entry != nullptr && entry->window.get() == &window) return *entry;
-  throw UsageError(fmt::format(
-      window.is_closed() ? fmt::runtime("Window {} has closed. Ask is_closed() before using it.")
-                         : fmt::runtime("Window {} was not opened by this application."),
-      window.id()));
+const WindowSet::Entry& WindowSet::of(const Window& window) const {
+  if (window.is_closed()) return absent_;
+  for (const auto& entry : entries_) {
+    if (entry->window.get() == &window) return *entry;
+  }
+  const std::lock_guard lock{arrivals_mutex_};
+  for (const auto& arrival : arrivals_) {
+    if (arrival.get() == &window) return absent_;
+  }
+  throw UsageError(fmt::format("Window {} was not opened by this application.", window.id()));
 }
 
 void WindowSet::begin_frame() {
+  admit_arrivals();
   std::erase_if(entries_, [](const auto& entry) { return entry->window->is_closed(); });
   for (const auto& entry : entries_) {
     entry->input.advance();

@@ -37,8 +37,12 @@ class WindowSet {
   [[nodiscard]] Entry& main() const noexcept { return *entries_.front(); }
   /// Null if it has closed, or is not ours.
   [[nodiscard]] Entry* find(WindowId id);
-  /// Throws `UsageError` in those cases.
-  [[nodiscard]] Entry& of(const Window& window);
+  /// Changes nothing, so a hook's parallel loop may call it. A window that has closed, or has not
+  /// been admitted, gives an entry with no window and no input. Another application's throws
+  /// `UsageError`.
+  [[nodiscard]] const Entry& of(const Window& window) const;
+  /// Gives an entry to each window that was added since the last call.
+  void admit_arrivals();
   [[nodiscard]] const std::vector<std::unique_ptr<Entry>>& entries() const { return entries_; }
 
   /// Forgets closed windows and the last frame's input.
@@ -59,7 +63,9 @@ class WindowSet {
   std::vector<Event> unstepped_;  // `handled` stands for captured.
   std::size_t stepped_ = 0;
 
-  std::mutex arrivals_mutex_;
+  const Entry absent_{};
+
+  mutable std::mutex arrivals_mutex_;
   std::vector<std::shared_ptr<Window>> arrivals_;
 };
 

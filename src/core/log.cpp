@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "mainspring/core/detail/quiet_pipes.hpp"
 #include "mainspring/core/error.hpp"
 #include "mainspring/core/thread.hpp"
 
@@ -54,13 +55,28 @@ class ListenerSink final : public spdlog::sinks::base_sink<spdlog::details::null
   std::function<void(Level, std::string_view)> see_;
 };
 
+/// Standard error may be a pipe whose reader has gone, which must not end the program.
+class ErrorStreamSink final : public spdlog::sinks::sink {
+  void log(const spdlog::details::log_msg& message) override {
+    const detail::QuietPipes quiet;
+    stream_.log(message);
+  }
+  void flush() override {}  // Each line is flushed as it is written.
+  void set_pattern(const std::string& pattern) override { stream_.set_pattern(pattern); }
+  void set_formatter(std::unique_ptr<spdlog::formatter> formatter) override {
+    stream_.set_formatter(std::move(formatter));
+  }
+
+  spdlog::sinks::stderr_color_sink_mt stream_;
+};
+
 struct Backend {
   Backend() {
     for (spdlog::logger* logger : {&library, &app}) {
       logger->set_level(spdlog::level::trace);
       logger->flush_on(spdlog::level::warn);
     }
-    use({std::make_shared<spdlog::sinks::stderr_color_sink_mt>()});
+    use({std::make_shared<ErrorStreamSink>()});
   }
 
   void use(std::vector<spdlog::sink_ptr> sinks) {

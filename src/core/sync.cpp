@@ -7,6 +7,7 @@
 #endif
 
 #include "core/os.hpp"
+#include "core/threads.hpp"
 
 namespace mainspring::detail {
 
@@ -25,19 +26,25 @@ void relax(unsigned times) noexcept {
 }
 
 void SpinLock::lock_contended() noexcept {
-  // Backing off lets the holder keep the cache line for a run of sections.
-  for (unsigned pause = 4;; pause = pause < 512 ? pause * 2 : pause) {
-    if (pause < 512) {
-      relax(pause);
-    } else {
-      std::this_thread::sleep_for(20us);
-    }
+  // A background thread that takes the lock over and over is likely to hold it whenever it loses
+  // its core, and a frame would wait for it each time.
+  const bool yields = is_background_thread();
+  const auto take = [&] {
     // The load is a hint. The exchange pairs with the release in unlock().
-    if (!locked_.load(std::memory_order_relaxed) &&
-        !locked_.exchange(true, std::memory_order_acquire)) {
-      return;
-    }
+    return !(yields && sleepers_ > 0) && !locked_.load(std::memory_order_relaxed) &&
+           !locked_.exchange(true, std::memory_order_acquire);
+  };
+  if (sleepers_ > 0 && take()) return;
+  // Backing off lets the holder keep the cache line for a run of sections.
+  for (unsigned pause = 4; pause < 512; pause *= 2) {
+    relax(pause);
+    if (take()) return;
   }
+  if (!yields) ++sleepers_;
+  do {
+    std::this_thread::sleep_for(20us);
+  } while (!take());
+  if (!yields) --sleepers_;
 }
 
 void Signal::set() noexcept {

@@ -25,6 +25,7 @@ struct Name {
 };
 
 thread_local Name own_name;
+constinit thread_local bool in_background = false;
 
 }  // namespace
 
@@ -51,6 +52,13 @@ unsigned thread_number() noexcept {
   if (number == 0) number = ++count;
   return number;
 }
+
+void become_background_thread() noexcept {
+  in_background = true;
+  os::make_thread_background();
+}
+
+bool is_background_thread() noexcept { return in_background; }
 
 std::thread start_thread(const std::string& name, std::function<void()> body) {
   try {

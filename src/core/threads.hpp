@@ -10,6 +10,10 @@ namespace mainspring::detail {
 /// A number for the calling thread, never zero and never reused.
 [[nodiscard]] unsigned thread_number() noexcept;
 
+/// Makes the calling thread one that gives way to others: for the cores, and for spin locks.
+void become_background_thread() noexcept;
+[[nodiscard]] bool is_background_thread() noexcept;
+
 /// Starts a named thread. Throws `PlatformError` if the system has none to give.
 [[nodiscard]] std::thread start_thread(const std::string& name, std::function<void()> body);
 

@@ -44,7 +44,7 @@ class Activity {
     return level != nullptr ? level->queue : nullptr;
   }
 
-  QueueCore* const queue;
+  QueueCore* queue;  ///< Only an exit changes it.
   const void* work;
   Activity* const below;
 };

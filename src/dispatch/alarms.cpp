@@ -1,17 +1,35 @@
 #include "dispatch/alarms.hpp"
 
+#include <algorithm>
+
 #include "core/os.hpp"
 #include "core/threads.hpp"
+#include "dispatch/exit.hpp"
 
 namespace mainspring::detail {
+namespace {
+
+constinit thread_local bool serves_alarms = false;
+
+}  // namespace
 
 Alarms& Alarms::instance() {
   static auto* const real = [] {
     auto alarms = std::make_unique<Alarms>(std::nullopt);
+    watch_for_forks();  // No worker starts before this thread.
     start_thread("timers", [served = alarms.get()] { served->serve(); }).detach();
     return alarms.release();
   }();
   return *real;
+}
+
+bool Alarms::is_timer_thread() noexcept { return serves_alarms; }
+
+void Alarms::learn(Duration lateness) noexcept {
+  using namespace std::chrono_literals;
+  if (manual_ || lateness > 500us) return;  // Its queue was busy, which no head start would mend.
+  const Duration before = head_start_;
+  head_start_ = std::clamp<Duration>(before + (lateness > 0us ? 1 : -1) * before / 16, 5us, 150us);
 }
 
 bool Alarms::set(std::shared_ptr<Alarm> alarm, TimePoint time) {
@@ -77,11 +95,15 @@ std::shared_ptr<Alarm> Alarms::take_due(TimePoint time) {
 }
 
 void Alarms::serve() {
+  serves_alarms = true;
+  os::reset_thread();
   os::make_thread_punctual();
   for (;;) {
     changed_.reset();
-    while (const auto alarm = take_due(Clock::now())) alarm->ring();
-    changed_.wait_until(earliest());
+    const Duration head_start = head_start_;
+    while (const auto alarm = take_due(Clock::now() + head_start)) alarm->ring();
+    const TimePoint next = earliest();
+    changed_.wait_until(next == never ? never : next - head_start);
   }
 }
 

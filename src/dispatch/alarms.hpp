@@ -38,10 +38,12 @@ class Alarms {
   /// Those of the living `ManualClock`, else the real ones.
   static std::shared_ptr<Alarms> for_new_timer();
 
+  /// Whether the caller is the timer thread.
+  [[nodiscard]] static bool is_timer_thread() noexcept;
+
   explicit Alarms(std::optional<TimePoint> manual_start)
       : manual_(manual_start.has_value()), manual_now_(manual_start.value_or(TimePoint{})) {}
 
-  [[nodiscard]] bool is_manual() const noexcept { return manual_; }
   [[nodiscard]] TimePoint now() const noexcept {
     return manual_ ? manual_now_.load() : Clock::now();
   }
@@ -54,6 +56,11 @@ class Alarms {
   void clear(Alarm& alarm) noexcept;
   void call_at(TimePoint time, std::function<void()> fn);
 
+  /// Two threads wake in turn before a timer's task runs. So every real alarm rings early by about
+  /// that much, and the task waits out what is left. A task reports here how late it arrived, and
+  /// the head start settles where half of them are in time.
+  void learn(Duration lateness) noexcept;
+
   [[nodiscard]] TimePoint earliest();
   /// Removes the earliest alarm if it is due by `time`.
   std::shared_ptr<Alarm> take_due(TimePoint time);
@@ -64,6 +71,7 @@ class Alarms {
 
   const bool manual_;
   std::atomic<TimePoint> manual_now_;
+  std::atomic<Duration> head_start_{std::chrono::microseconds{60}};
   Signal changed_;
   std::mutex mutex_;  // Guards the rest.
   AlarmTable table_;

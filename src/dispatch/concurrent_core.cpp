@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dispatch/exit.hpp"
 #include "dispatch/spin.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -16,6 +17,10 @@ class ConcurrentCore::Lane final : public JobRunner {
 
   ~Lane() {
     settle();
+    leave();
+  }
+
+  void leave() noexcept {
     Lock queue_lock{owner_.lock_};
     Lane** link = &owner_.lanes_;
     while (*link != this) link = &(*link)->next;
@@ -42,12 +47,14 @@ class ConcurrentCore::Lane final : public JobRunner {
   Job& begin_job(JobList& from, JobSlot& slot) noexcept {
     Job& job = from.pop_into(slot);
     if (job.has(Job::awaited)) ++awaited;
+    running = job.tracker();
     return job;
   }
 
   // What the blocked job posted is what it waits for, most likely, so that goes first. In the
   // order of posting, every other job that waits would take a thread before it.
   void before_blocking() noexcept override {
+    if (queue == nullptr) return;  // An exit has abandoned it.
     Lock queue_lock{owner_.lock_};
     {
       const Lock own_lock{lock};
@@ -61,11 +68,13 @@ class ConcurrentCore::Lane final : public JobRunner {
   JobList& first_list() noexcept { return taken.empty() ? posted : taken; }
 
   Lane* next;  // Guarded by the queue's lock.
+  bool in_barrier = false;
 
-  mutable SpinLock lock;  // Guards the three below.
+  mutable SpinLock lock;  // Guards the four below.
   JobList taken{owner_cache()};
   JobList posted{owner_cache()};
-  unsigned awaited = 0;  // What a flush has counted for the job that it is in.
+  unsigned awaited = 0;              // What a flush has counted for the job that it is in.
+  const Tracker* running = nullptr;  // Of that job. It is only compared.
 
  private:
   ChunkCache& owner_cache() const noexcept { return static_cast<ConcurrentCore*>(queue)->cache(); }
@@ -177,16 +186,31 @@ void ConcurrentCore::run_barrier(Lane& lane, Lock& lock) noexcept {
   JobSlot slot;
   Job& barrier = lane.begin_job(gated_jobs_, slot);
   lock.unlock();
+  lane.in_barrier = true;
   lane.run(barrier);
+  end_barrier();
+}
 
-  lock.lock();
+void ConcurrentCore::end_barrier() noexcept {
+  const Lock lock{lock_};
   ++barriers_done_;
   gated_ = barrier_pending();
   if (!barrier_pending()) ready_.append(gated_jobs_);
   while (!gated_jobs_.empty() && !gated_jobs_.front().has(Job::barrier)) {
     ready_.take_job(gated_jobs_);
   }
-  lock.unlock();
+}
+
+void ConcurrentCore::add_ahead_of_barriers(JobList& jobs) noexcept {
+  Lock lock{lock_};
+  ready_.append(jobs);
+  recruit(lock);
+}
+
+void ConcurrentCore::abandon(Activity& level) noexcept {
+  auto& lane = static_cast<Lane&>(level);
+  if (lane.in_barrier) end_barrier();
+  lane.leave();
 }
 
 void ConcurrentCore::sync(FunctionRef<> fn, Entry entry) {
@@ -229,6 +253,22 @@ bool ConcurrentCore::flush() {
     tracker.enter(bits());
   }
   return lanes_ != nullptr || !ready_.empty() || barrier_pending();
+}
+
+bool ConcurrentCore::is_flushed(const Excused& excused) const {
+  const auto is_owed = [&](const Job& job) {
+    return job.has(Job::awaited) && !excused(job.tracker());
+  };
+  const Lock lock{lock_};
+  bool runs_excused = false;
+  for (const Lane* lane = lanes_; lane != nullptr; lane = lane->next) {
+    const Lock lane_lock{lane->lock};
+    const bool is_excused = excused(lane->running);
+    runs_excused |= is_excused;
+    if (lane->awaited > 0 && !is_excused) return false;
+    if (lane->taken.any(is_owed) || lane->posted.any(is_owed)) return false;
+  }
+  return !ready_.any(is_owed) && (runs_excused || !gated_jobs_.any(is_owed));
 }
 
 bool ConcurrentCore::is_held_up(std::uint64_t barrier) const noexcept {

@@ -17,7 +17,14 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
 
   bool push(JobRef job, Entry entry, Tracker* tracker) override;
   void sync(FunctionRef<> fn, Entry entry) override;
+  void abandon(Activity& level) noexcept override;
   bool flush() override;
+  [[nodiscard]] bool is_flushed(const Excused& excused) const override;
+
+  /// Whether a job that is posted now would stand behind a barrier.
+  [[nodiscard]] bool is_gated() const noexcept { return gated_; }
+  /// For one of its own jobs: adds `jobs` ahead of any barrier that waits.
+  void add_ahead_of_barriers(JobList& jobs) noexcept;
 
   [[nodiscard]] bool is_held_up(std::uint64_t barrier) const noexcept override;
   bool any_held_up(const std::function<bool(Job&)>& visit) const noexcept override;
@@ -29,6 +36,7 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
 
   void run() noexcept override;
   void run_barrier(Lane& lane, Lock& lock) noexcept;
+  void end_barrier() noexcept;
   Job* refill(Lane& lane, JobSlot& slot) noexcept;
   void add(JobRef job, Entry entry, Tracker* tracker, Lock& lock);
 

@@ -4,7 +4,6 @@
 
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/scope_state.hpp"
-#include "mainspring/dispatch/awaitables.hpp"
 
 namespace mainspring::detail {
 
@@ -22,7 +21,7 @@ bool Gate::Awaiter::start() {
     link_ = std::exchange(gate_.end_, &next_);
     *link_ = this;
   }
-  on_stop_.emplace(stop_token_of(*scope()), OnStop{this});
+  on_stop_.emplace(scope()->stop_source.get_token(), OnStop{this});
   return suspend();
 }
 

@@ -20,8 +20,9 @@ class OrderedCore : public QueueCore {
   }
 
   /// Makes `tracker` count a job that runs after all those that are here now.
-  void mark(Tracker& tracker) {
-    auto marker = [] {};
+  template <class F = void (*)()>
+  void mark(
+      Tracker& tracker, F marker = [] {}) {
     with_job(marker, [&](JobRef job) { return submit_job(*this, job, Entry::cleanup, &tracker); });
   }
 
@@ -32,7 +33,8 @@ class OrderedCore : public QueueCore {
     if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
   }
 
-  JobList batch_{cache()};  // Only for the holder.
+  JobList batch_{cache()};                        // Only for the holder.
+  std::atomic<const Tracker*> running_{nullptr};  // Of the holder's job. It is only compared.
   alignas(cache_line) mutable SpinLock lock_;
   JobList incoming_{cache()};  // Guarded by `lock_`.
 };

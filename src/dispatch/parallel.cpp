@@ -4,6 +4,7 @@
 #include <array>
 #include <mutex>
 
+#include "dispatch/exit.hpp"
 #include "dispatch/failures.hpp"
 #include "dispatch/pool.hpp"
 #include "dispatch/queue_core.hpp"
@@ -118,7 +119,7 @@ void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_r
   Pool& pool =
       own != nullptr && own->priority() == Priority::background ? *own : Pool::of(Priority::high);
   const std::size_t threads = std::min({count, std::size_t{pool.width()}, Loop::most_threads});
-  if (threads <= 1) return run_range(0, count);
+  if (threads <= 1 || is_forked_child) return run_range(0, count);
   const std::size_t done = count <= 65536 ? run_while_short(count, run_range) : 0;
   if (done < count) Loop{pool, done, count, threads, run_range}.run();
 }

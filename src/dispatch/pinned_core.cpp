@@ -11,7 +11,8 @@
 namespace mainspring::detail {
 
 bool PinnedCore::push(JobRef job, Entry entry, Tracker* tracker) {
-  return add(job, tracker, entry == Entry::cleanup ? Stage::dead : Stage::closed);
+  const bool needed_for_shutdown = entry == Entry::cleanup || entry == Entry::parting;
+  return add(job, tracker, needed_for_shutdown ? Stage::dead : Stage::closed);
 }
 
 bool PinnedCore::add(JobRef job, Tracker* tracker, Stage refused_from) {
@@ -33,6 +34,12 @@ void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
   if (is_current()) return run_at(position(), fn);
   auto post = [&](JobRef job, bool& accepted) { accepted = add(job, nullptr, Stage::sealed); };
   if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
+}
+
+void PinnedCore::abandon(Activity& level) noexcept {
+  if (dynamic_cast<JobRunner*>(&level) == nullptr || batch_.empty()) return;
+  batch_.pop();
+  ++finished_;
 }
 
 void PinnedCore::pin(const std::shared_ptr<Wakeup>& wakeup) {
@@ -67,6 +74,11 @@ void PinnedCore::unpin() {
 void PinnedCore::advance_to(Stage stage) noexcept {
   const std::lock_guard lock{lock_};
   stage_ = std::max(stage_, stage);
+}
+
+bool PinnedCore::is_served() const noexcept {
+  const std::lock_guard lock{lock_};
+  return wakeup_ && stage_ < Stage::sealed;
 }
 
 void PinnedCore::require_own_thread(const char* call) const {
@@ -130,6 +142,12 @@ bool PinnedCore::serve_for(const Tracker& tracker) {
     }
   }
   return false;
+}
+
+void PinnedCore::serve_all() {
+  for (PinnedCore* queue = this_thread.pinned; queue != nullptr; queue = queue->sibling_) {
+    if (!Activity::inside(*queue)) queue->serve_to(queue->position());
+  }
 }
 
 }  // namespace mainspring::detail

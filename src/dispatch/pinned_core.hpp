@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "dispatch/ordered_core.hpp"
+#include "dispatch/registry.hpp"
 #include "mainspring/dispatch/pinned_queue.hpp"
 
 namespace mainspring::detail {
@@ -27,6 +28,7 @@ class PinnedCore final : public OrderedCore {
 
   bool push(JobRef job, Entry entry, Tracker* tracker) override;
   void sync(FunctionRef<> fn, Entry entry) override;
+  void abandon(Activity& level) noexcept override;
   [[nodiscard]] bool is_current() const noexcept override { return is_pinned_to(this_thread); }
   [[nodiscard]] bool is_pinned_to(const ThreadState& thread) const noexcept {
     return thread_ == &thread;
@@ -37,6 +39,8 @@ class PinnedCore final : public OrderedCore {
   [[nodiscard]] const PinnedCore* sibling() const noexcept { return sibling_; }
 
   void advance_to(Stage stage) noexcept;
+  /// Whether some thread has it, and may still serve it.
+  [[nodiscard]] bool is_served() const noexcept;
 
   /// How many jobs it has ever accepted. That names a position in its stream. Any thread.
   [[nodiscard]] std::uint64_t position() const noexcept {
@@ -65,6 +69,10 @@ class PinnedCore final : public OrderedCore {
   /// Serves each idle queue of the calling thread that has a job of `tracker`. Returns whether
   /// there was one.
   static bool serve_for(const Tracker& tracker);
+  /// Serves each idle queue of the calling thread.
+  static void serve_all();
+
+  Enrolment<PinnedCore> enrolment;
 
  private:
   bool add(JobRef job, Tracker* tracker, Stage refused_from);

@@ -8,6 +8,7 @@
 
 #include "core/threads.hpp"
 #include "dispatch/alarms.hpp"
+#include "dispatch/exit.hpp"
 #include "dispatch/spin.hpp"
 #include "mainspring/core/log.hpp"
 
@@ -57,6 +58,7 @@ struct Pool::Worker {
   Runnable* next = nullptr;
   Worker* next_sleeper = nullptr;
   Signal woken{};
+  WorkerPulse pulse{};
 };
 
 thread_local Pool::Worker* Pool::self_ = nullptr;
@@ -79,8 +81,8 @@ Pool::Pool(Priority priority)
 }
 
 void Pool::start() {
+  if (is_forked_child) return;
   std::call_once(started_, [this] {
-    if (priority_ == Priority::background) Alarms::instance();  // See spawn().
     const std::lock_guard lock{mutex_};
     if (threads_ == 0) spawn();
   });
@@ -167,7 +169,12 @@ Runnable* Pool::take(Worker& worker) noexcept {
 }
 
 void Pool::wake_one() noexcept {
-  const auto enough = [this] { return searching_ > 0 || awake_ >= width_; };
+  const auto enough = [this] {
+    if (searching_ > 0) return true;
+    if (awake_ < width_) return false;
+    if (spare_ > 0) watch_->start();
+    return true;
+  };
   if (enough()) return;
   std::unique_lock lock{mutex_};
   if (enough()) return;
@@ -177,8 +184,46 @@ void Pool::wake_one() noexcept {
     ++searching_;
     lock.unlock();
     worker->woken.set();
-  } else if (threads_ < width_ + spare_ || (awake_ == 0 && is_needed())) {
+  } else if (threads_ < width_ + spare_ || (awake_ == 0 && stalled_ < width_ && is_needed())) {
     try_spawn();
+  }
+}
+
+void Pool::replace(WorkerPulse& worker) noexcept {
+  // The worker may come back at any moment. Counting first keeps both counts from wrapping.
+  ++stalled_;
+  auto working = WorkerPulse::State::working;
+  if (!worker.state.compare_exchange_strong(working, WorkerPulse::State::stalled)) {
+    --stalled_;
+    return;
+  }
+  --awake_;
+  if (has_work()) wake_one();
+}
+
+void Pool::replace_busy_workers() noexcept {
+  for (const Priority priority : {Priority::high, Priority::normal, Priority::background}) {
+    if (of(priority).is_saturated()) of(priority).watch_->replace_all();
+  }
+}
+
+void Pool::leave_work(Worker& worker) noexcept {
+  if (worker.pulse.state.exchange(WorkerPulse::State::idle) != WorkerPulse::State::stalled) return;
+  ++awake_;
+  --stalled_;
+}
+
+bool Pool::should_stand_back() const noexcept {
+  return priority_ == Priority::background && need_count_ == 0 &&
+         of(Priority::high).awake_ + of(Priority::normal).awake_ >= os::usable_cores();
+}
+
+// The worker holds no queue and no lock here, so nothing can be stuck behind it. The pause has an
+// end, since a busy worker may be polling for a background task's result.
+void Pool::stand_back(Worker& worker) const noexcept {
+  for (int naps = 0; naps < 10 && should_stand_back(); ++naps) {
+    worker.pulse.beat();
+    Signal{}.wait_until(Clock::now() + std::chrono::milliseconds{1});
   }
 }
 
@@ -191,10 +236,15 @@ void Pool::try_spawn() noexcept {
 }
 
 void Pool::spawn() {
-  if (priority_ != Priority::background && current() == &of(Priority::background)) {
-    // A thread would inherit our low priority for good, so the timer thread starts it.
-    Alarms::instance().call_at(Clock::now(), [this] { wake_one(); });
+  Alarms& alarms = Alarms::instance();
+  if (os::is_thread_demoted() && !Alarms::is_timer_thread()) {
+    // The new thread would inherit our low priority for good, so the timer thread starts it.
+    alarms.call_at(Clock::now(), [this] { wake_one(); });
     return;
+  }
+  if (spawned_ == 0) {  // An alarm allocates when it is first set, which a later post must not do.
+    alarms.set(watch_, never);
+    alarms.clear(*watch_);
   }
   static constexpr std::array names{"high", "worker", "background", "blocking"};
   const unsigned number = spawned_++;
@@ -206,26 +256,45 @@ void Pool::spawn() {
 }
 
 void Pool::work(unsigned number) {
-  if (priority_ == Priority::background) os::make_thread_background();
+  os::reset_thread();
+  if (priority_ == Priority::background) become_background_thread();
+  const DrainsOnExit drains_on_exit;
   Worker worker{this, number % static_cast<unsigned>(lists_.size())};
   self_ = &worker;
-  { const std::lock_guard counted_by_spawn{mutex_}; }
+  {
+    const std::lock_guard counted_by_spawn{mutex_};
+    watch_->add(worker.pulse);
+  }
   for (;;) {
-    Runnable* runnable = search(worker);
+    Runnable* const runnable = search(worker);
     if (--searching_ == 0 && has_work()) wake_one();
-    for (Slice chain;
-         runnable != nullptr;) {  // Of runnables that skip the lists, one after another.
-      const os::WorkScope scope;
-      runnable->run();
-      if (worker.next == nullptr || chain.over()) {
-        if (worker.next != nullptr && is_wanted()) share_next();
-        chain = {};
-      }
-      runnable = std::exchange(worker.next, nullptr);
-      if (runnable == nullptr && awake_ <= width_) runnable = take(worker);
-    }
+    if (runnable != nullptr) run_chain(worker, runnable);
     ++searching_;
   }
+}
+
+/// Runs one runnable after another, for as long as there is one at hand.
+void Pool::run_chain(Worker& worker, Runnable* first) noexcept {
+  worker.pulse.state = WorkerPulse::State::working;
+  Slice chain;  // Of runnables that skip the lists.
+  for (Runnable* runnable = first; runnable != nullptr;) {
+    const os::WorkScope scope;
+    worker.pulse.beat();
+    runnable->run();
+    if (worker.pulse.state == WorkerPulse::State::stalled) {
+      leave_work(worker);
+      worker.pulse.state = WorkerPulse::State::working;
+    }
+    if (worker.next == nullptr || chain.over()) {
+      if (worker.next != nullptr && is_wanted()) share_next();
+      chain = {};
+    }
+    runnable = std::exchange(worker.next, nullptr);
+    if (runnable != nullptr) continue;
+    if (priority_ == Priority::background && has_work()) stand_back(worker);
+    if (awake_ <= width_) runnable = take(worker);
+  }
+  leave_work(worker);
 }
 
 Runnable* Pool::search(Worker& worker) noexcept {
@@ -261,14 +330,22 @@ Runnable* Pool::search(Worker& worker) noexcept {
 }
 
 Pool::Blocked::Blocked(Pool& pool) noexcept : pool_(pool) {
+  pool_.leave_work(*self_);
   --pool_.awake_;
   if (pool_.has_work()) pool_.wake_one();
+}
+
+Pool::Blocked::~Blocked() {
+  ++pool_.awake_;
+  self_->pulse.beat();
+  self_->pulse.state = WorkerPulse::State::working;
 }
 
 Pool::Need::Need(Pool& pool, const Runnable* runnable) noexcept : pool_(pool), runnable_(runnable) {
   {
     const std::lock_guard lock{pool_.mutex_};
     next_ = std::exchange(pool_.needs_, this);
+    ++pool_.need_count_;
   }
   if (pool_.has_work()) pool_.wake_one();
 }
@@ -278,6 +355,7 @@ Pool::Need::~Need() {
   Need** link = &pool_.needs_;
   while (*link != this) link = &(*link)->next_;
   *link = next_;
+  --pool_.need_count_;
 }
 
 }  // namespace detail

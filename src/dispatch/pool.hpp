@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "dispatch/stall_watch.hpp"
 #include "mainspring/core/detail/sync.hpp"
 #include "mainspring/dispatch/queue.hpp"
 
@@ -51,7 +52,16 @@ class Pool {
   static void share_next() noexcept;
 
   /// Whether a runnable whose slice is over should give up its worker.
-  [[nodiscard]] bool is_wanted() const noexcept { return has_work() || awake_ > width_; }
+  [[nodiscard]] bool is_wanted() const noexcept {
+    return has_work() || awake_ > width_ || should_stand_back();
+  }
+
+  /// Whether work waits, and every worker is taken.
+  [[nodiscard]] bool is_saturated() const noexcept { return awake_ >= width_ && has_work(); }
+  /// Lets a spare thread take the place of `worker`, if that is in the program's code.
+  void replace(WorkerPulse& worker) noexcept;
+  /// Does so for every worker of every saturated pool.
+  static void replace_busy_workers() noexcept;
 
   /// Marks a worker as blocked for its lifetime, so that a spare thread takes its place.
   class Blocked {
@@ -59,7 +69,7 @@ class Pool {
     explicit Blocked(Pool& pool) noexcept;
     Blocked(const Blocked&) = delete;
     Blocked& operator=(const Blocked&) = delete;
-    ~Blocked() { ++pool_.awake_; }
+    ~Blocked();
 
    private:
     Pool& pool_;
@@ -95,11 +105,17 @@ class Pool {
 
   [[nodiscard]] bool has_work() const noexcept;
   [[nodiscard]] bool is_needed() noexcept;
+  /// Whether this is the background pool, the others fill the cores, and nobody waits for it.
+  [[nodiscard]] bool should_stand_back() const noexcept;
+  void stand_back(Worker& worker) const noexcept;
+  /// Ends `WorkerPulse::State::working`. Afterwards the worker counts as awake.
+  void leave_work(Worker& worker) noexcept;
   Runnable* take(Worker& worker) noexcept;
   void wake_one() noexcept;
   void spawn();
   void try_spawn() noexcept;
   [[noreturn]] void work(unsigned number);
+  void run_chain(Worker& worker, Runnable* first) noexcept;
   Runnable* search(Worker& worker) noexcept;
 
   static thread_local Worker* self_;
@@ -109,16 +125,19 @@ class Pool {
   const unsigned spare_;
   std::vector<List> lists_;
   std::once_flag started_;
+  const std::shared_ptr<StallWatch> watch_ = std::make_shared<StallWatch>(*this);
 
   // These change only when a worker runs out of work or finds some.
   alignas(cache_line) std::atomic<unsigned> awake_{0};  // Neither asleep nor blocked.
   std::atomic<unsigned> searching_{0};                  // Awake, and looking for work.
+  std::atomic<unsigned> stalled_{0};                    // Blocked in the program's own waits.
 
   alignas(cache_line) std::mutex mutex_;  // Guards the rest.
   Worker* sleepers_ = nullptr;
   unsigned threads_ = 0;
   unsigned spawned_ = 0;
   Need* needs_ = nullptr;
+  std::atomic<unsigned> need_count_{0};  // It may be read without the mutex.
   bool warned_ = false;
 };
 

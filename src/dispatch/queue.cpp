@@ -1,6 +1,8 @@
 #include "mainspring/dispatch/queue.hpp"
 
 #include "dispatch/concurrent_core.hpp"
+#include "dispatch/exit.hpp"
+#include "dispatch/hold.hpp"
 #include "dispatch/serial_core.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -10,7 +12,7 @@ namespace {
 template <class Core>
 Queue make_queue(std::string name, Priority priority) {
   const auto core = std::make_shared<Core>(std::move(name), priority);
-  detail::Flushable::enrol(core);
+  core->enrolment.begin(core);
   return detail::QueueAccess::handle(core);
 }
 
@@ -50,9 +52,13 @@ const Queue& global_queue(Priority priority) {
 }
 
 bool detail::submit_job(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker) {
+  if (is_forked_child) return false;
   if (tracker == nullptr) return queue.push(job, entry, nullptr);
   tracker->enter(queue.bits());
   try {
+    if (Hold* const hold = tracker->active_hold(); hold != nullptr && hold->park(queue, job)) {
+      return true;
+    }
     if (queue.push(job, entry, tracker)) return true;
   } catch (...) {
     tracker->leave();
@@ -62,6 +68,9 @@ bool detail::submit_job(QueueCore& queue, JobRef job, Entry entry, Tracker* trac
   return false;
 }
 
-void detail::run_sync(QueueCore& queue, FunctionRef<> fn, Entry entry) { queue.sync(fn, entry); }
+void detail::run_sync(QueueCore& queue, FunctionRef<> fn, Entry entry) {
+  if (is_forked_child) throw_forked("sync()");
+  queue.sync(fn, entry);
+}
 
 }  // namespace mainspring

@@ -35,6 +35,10 @@ class QueueCore : public std::enable_shared_from_this<QueueCore> {
   virtual bool push(JobRef job, Entry entry, Tracker* tracker) = 0;
   virtual void sync(FunctionRef<> fn, Entry entry) = 0;
 
+  /// The calling thread holds the queue at `level`, and has called `exit`. The queue goes on as if
+  /// the task had returned.
+  virtual void abandon(Activity& level) noexcept = 0;
+
   /// What stands in its pool's list while it wants a worker. Null for a pinned queue.
   [[nodiscard]] virtual const Runnable* runnable() const noexcept { return nullptr; }
   [[nodiscard]] virtual bool is_current() const noexcept { return Activity::inside(*this); }

@@ -1,80 +1,61 @@
 #include "dispatch/registry.hpp"
 
-#include <cstdlib>
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
-#include "core/os.hpp"
+#include "dispatch/exit.hpp"
+#include "dispatch/pinned_core.hpp"
+#include "dispatch/pool.hpp"
 #include "dispatch/scope_state.hpp"
 
 namespace mainspring::detail {
 namespace {
 
+template <class T>
 struct Registry {
-  std::mutex mutex;  // Guards the lists.
-  std::list<std::weak_ptr<Flushable>> queues;
-  std::list<std::weak_ptr<ScopeState>> scopes;
+  /// It is never destroyed, because static objects have queues and scopes.
+  static Registry& instance() {
+    static auto* const registry = new Registry;
+    return *registry;
+  }
+
+  std::mutex mutex;  // Guards the list.
+  std::list<std::weak_ptr<T>> entries;
 };
 
-Registry& registry() {
-  static auto* const instance = new Registry;
-  return *instance;
-}
-
-/// Visits with no lock held.
-template <class T, class Visit>
-void for_each_living(const std::list<std::weak_ptr<T>>& list, Visit visit) {
-  std::unique_lock lock{registry().mutex};
-  const std::vector<std::weak_ptr<T>> entries(list.begin(), list.end());
-  lock.unlock();
-  for (const auto& entry : entries) {
-    if (const auto living = entry.lock()) visit(*living);
+template <class T>
+std::vector<std::shared_ptr<T>> all_living() {
+  std::vector<std::shared_ptr<T>> living;  // It outlasts the lock, which a destructor takes.
+  const std::lock_guard lock{Registry<T>::instance().mutex};
+  for (const auto& entry : Registry<T>::instance().entries) {
+    if (auto object = entry.lock()) living.push_back(std::move(object));
   }
+  return living;
 }
-
-/// Stops the scopes, and runs what the queues have accepted.
-void drain() {
-  // An exit from a task, or from a thread that others may be waiting for, cannot wait for them.
-  if (this_thread.top != nullptr || this_thread.pinned != nullptr) return;
-  for_each_living(registry().scopes, [](ScopeState& scope) { scope.stop(); });
-  flush_pools();
-  all_flushed().wait_until(never, "exit()");
-}
-
-/// A thread's objects end before any static one, which the tasks may be using. The first round
-/// lets them post follow-up work.
-struct DrainAsMainEnds {
-  ~DrainAsMainEnds() {
-    for (int round = 0; round < 2 && os::is_main_thread(); ++round) drain();
-  }
-};
-
-/// What the destructors of static objects post runs too. After that the queues refuse.
-void drain_at_exit() {
-  drain();
-  process_is_exiting = true;
-  drain();
-}
-
-[[maybe_unused]] const bool drains = [] {
-  static thread_local const DrainAsMainEnds as_main_ends;
-  return std::atexit(drain_at_exit) == 0;
-}();
 
 }  // namespace
 
-constinit std::atomic<bool> process_is_exiting{false};
-
-void Flushable::enrol(const std::shared_ptr<Flushable>& queue) {
-  const std::lock_guard lock{registry().mutex};
-  queue->place_ = registry().queues.emplace(registry().queues.end(), queue);
+template <class T>
+void Enrolment<T>::begin(const std::shared_ptr<T>& object) {
+  if (is_forked_child) return;
+  auto& registry = Registry<T>::instance();
+  const std::lock_guard lock{registry.mutex};
+  place_ = registry.entries.emplace(registry.entries.end(), object);
 }
 
-Flushable::~Flushable() {
-  if (!place_) return;
-  const std::lock_guard lock{registry().mutex};
-  registry().queues.erase(*place_);
+template <class T>
+void Enrolment<T>::end() noexcept {
+  if (!place_ || is_forked_child) return;
+  auto& registry = Registry<T>::instance();
+  const std::lock_guard lock{registry.mutex};
+  registry.entries.erase(*place_);
+  place_.reset();
 }
+
+template class Enrolment<Flushable>;
+template class Enrolment<PinnedCore>;
+template class Enrolment<ScopeState>;
 
 Tracker& all_flushed() {
   static auto* const tracker = new Tracker;
@@ -83,18 +64,41 @@ Tracker& all_flushed() {
 
 bool flush_pools() {
   bool busy = false;
-  for_each_living(registry().queues, [&](Flushable& queue) { busy |= queue.flush(); });
+  for (const auto& queue : all_living<Flushable>()) busy |= queue->flush();
   return busy;
 }
 
-void enrol_scope(const std::shared_ptr<ScopeState>& scope) {
-  const std::lock_guard lock{registry().mutex};
-  scope->place = registry().scopes.emplace(registry().scopes.end(), scope);
+bool leave_flush_to_scopes(Duration waited) {
+  using namespace std::chrono_literals;
+  // A task of a scope that nobody has asked about its stop most likely ends by itself. It may still
+  // be waiting for a flag that its owner's destructor sets.
+  auto scopes = all_living<ScopeState>();
+  std::erase_if(scopes, [&](const auto& scope) {
+    return scope->cancels(false) || scope->running == 0 || waited < (scope->watched ? 100ms : 3s);
+  });
+  if (scopes.empty()) return false;
+
+  const Flushable::Excused excused = [&](const Tracker* tracker) {
+    return std::any_of(scopes.begin(), scopes.end(),
+                       [&](const auto& scope) { return scope.get() == tracker; });
+  };
+  for (const auto& queue : all_living<Flushable>()) {
+    if (queue->is_flushed(excused)) continue;
+    if (waited > 1s) Pool::replace_busy_workers();  // Such tasks may have taken every worker.
+    return false;
+  }
+  for (const auto& scope : scopes) scope->outlasts_shutdown = true;
+  return true;
 }
 
-void forget_scope(ScopeState& scope) noexcept {
-  const std::lock_guard lock{registry().mutex};
-  registry().scopes.erase(scope.place);
+void stop_all_scopes() {
+  for (const auto& scope : all_living<ScopeState>()) scope->stop(ScopeState::Stage::stopped);
+}
+
+void mark_pinned_queues(Tracker& tracker) {
+  for (const auto& queue : all_living<PinnedCore>()) {
+    if (queue->is_served() && queue->backlog() > 0) queue->mark(tracker);
+  }
 }
 
 }  // namespace mainspring::detail

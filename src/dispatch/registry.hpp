@@ -1,45 +1,61 @@
 #pragma once
 
-#include <atomic>
+#include <functional>
 #include <list>
 #include <memory>
 #include <optional>
 
 #include "mainspring/dispatch/queue.hpp"
 
+// The lists of living queues and scopes, which a shutdown or an exit goes through.
 namespace mainspring::detail {
 
-/// A queue on a pool. Shutdown goes through a list of all of them.
+class PinnedCore;
+
+/// A place in the process's list of every `T`.
+template <class T>
+class Enrolment {
+ public:
+  Enrolment() = default;
+  Enrolment(const Enrolment&) = delete;
+  Enrolment& operator=(const Enrolment&) = delete;
+  ~Enrolment() { end(); }
+
+  void begin(const std::shared_ptr<T>& object);
+  void end() noexcept;
+
+ private:
+  std::optional<typename std::list<std::weak_ptr<T>>::iterator> place_;
+};
+
+/// A queue on a pool.
 class Flushable {
  public:
-  Flushable() = default;
-  Flushable(const Flushable&) = delete;
-  Flushable& operator=(const Flushable&) = delete;
-  virtual ~Flushable();
+  /// Whether the jobs of this tracker, which may be null, need not be waited for.
+  using Excused = std::function<bool(const Tracker*)>;
 
-  static void enrol(const std::shared_ptr<Flushable>& queue);
+  virtual ~Flushable() = default;
 
   /// Makes `all_flushed()` count the jobs that are here now, until they have run. Returns whether
   /// there are any.
   virtual bool flush() = 0;
+  /// Whether those jobs have run, except for excused ones and the ones that stand behind them.
+  [[nodiscard]] virtual bool is_flushed(const Excused& excused) const = 0;
 
- private:
-  std::optional<std::list<std::weak_ptr<Flushable>>::iterator> place_;
+  Enrolment<Flushable> enrolment;
 };
 
 /// Flushes every queue on a pool, and returns whether any had work. It does not wait.
 bool flush_pools();
 [[nodiscard]] Tracker& all_flushed();
 
-/// An exit stops the scopes that are still alive, because it waits for their tasks.
-void enrol_scope(const std::shared_ptr<ScopeState>& scope);
-void forget_scope(ScopeState& scope) noexcept;
+/// A running task may be waiting for its scope to stop, which a shutdown does not bring about
+/// unless it owns that scope. This returns whether only such tasks still hold up the flush that
+/// began `waited` ago. Their scopes then finish the tasks that they have accepted by themselves.
+[[nodiscard]] bool leave_flush_to_scopes(Duration waited);
 
-extern constinit std::atomic<bool> process_is_exiting;
-
-/// Call it under the lock that `flush` takes, so that a job is either refused or waited for.
-[[nodiscard]] inline bool pools_refuse(Entry entry) noexcept {
-  return process_is_exiting && entry != Entry::cleanup;
-}
+void stop_all_scopes();
+/// Makes `tracker` count the jobs that wait on pinned queues now.
+void mark_pinned_queues(Tracker& tracker);
 
 }  // namespace mainspring::detail

@@ -1,7 +1,7 @@
 #include "mainspring/dispatch/scope.hpp"
 
+#include "dispatch/exit.hpp"
 #include "dispatch/pinned_core.hpp"
-#include "dispatch/registry.hpp"
 #include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
 #include "mainspring/core/log.hpp"
@@ -47,34 +47,69 @@ void wait_for_started(detail::ScopeState& scope) noexcept {
 
 }  // namespace
 
-void detail::run_unless_stopped(ScopeState& scope, FunctionRef<> fn) {
-  const ScopeState::Running running{scope};
-  if (!scope.stopped) fn();
+detail::ScopeState& detail::ScopeState::of(const Scope& scope) noexcept {
+  return static_cast<ScopeState&>(tracker_of(scope));
+}
+
+void detail::ScopeState::stop(Stage stage) noexcept {
+  Stage before = stage_;
+  while (before < stage && !stage_.compare_exchange_weak(before, stage)) {
+  }
+  if (is_forked_child) return;
+  hold.lift();
+  stop_source.request_stop();
+}
+
+void detail::ScopeState::fail(const std::exception_ptr& error) noexcept {
+  try {
+    std::rethrow_exception(error);
+  } catch (const QueueClosed&) {
+    // The task was waiting for its scope to stop, and the application's queues ended first.
+    if (outlasts_shutdown && watched) return;
+  } catch (...) {
+  }
+  report_failure(error);
+}
+
+std::optional<detail::Entry> detail::admit(const ScopeState& scope) noexcept {
+  const void* const parting = Parting::current();
+  if (scope.cancels(parting == &scope)) return std::nullopt;
+  return parting != nullptr ? Entry::parting : Entry::plain;
+}
+
+void detail::run_unless_stopped(ScopeState& scope, Entry entry, FunctionRef<> fn) {
+  scope.hold.pass();
+  const ScopeState::Running running{scope, entry == Entry::parting};
+  if (!scope.cancels(entry == Entry::parting || scope.outlasts_shutdown)) fn();
 }
 
 detail::Tracker& detail::tracker_of(const Scope& scope) noexcept { return *scope.state_; }
 
 void detail::run_to_end(const Queue& queue, Task<> task) {
+  if (is_forked_child) throw_forked("block_on()");
   const Scope scope;
-  static_cast<ScopeState&>(tracker_of(scope)).blocked = &this_thread;
+  ScopeState::of(scope).blocked = &this_thread;
   scope.spawn(queue, std::move(task));
   scope.wait();
 }
 
 std::stop_token detail::stop_token_of(const ScopeState& scope) noexcept {
+  scope.watched = true;
   return scope.stop_source.get_token();
 }
 
 Scope::Scope() : state_(detail::Tracker::make<detail::ScopeState>()) {
-  detail::enrol_scope(state_);
+  state_->enrolment.begin(state_);
 }
 
 Scope::~Scope() {
-  detail::forget_scope(*state_);
-  stop();
+  if (detail::is_forked_child) return;
+  state_->enrolment.end();
+  state_->stop(detail::ScopeState::Stage::stopped);
   try {
     wait();
   } catch (const DeadlockError&) {
+    stop();
     wait_for_started(*state_);
   }
 }
@@ -84,15 +119,19 @@ bool Scope::spawn(const Queue& queue, Task<> task) const {
   return async(queue, [task = std::move(task)]() mutable {
     const auto handle = detail::TaskAccess::release(task);
     detail::ScopeState& scope = *handle.promise().scope;
+    handle.promise().parting = detail::Parting::current() != nullptr;
     scope.enter();  // finish_task() undoes both.
     ++scope.coroutines;
     scope.enter_coroutine(handle);
   });
 }
 
-void Scope::stop() const noexcept { state_->stop(); }
+void Scope::stop() const noexcept { state_->stop(detail::ScopeState::Stage::cancelled); }
 
-bool Scope::stopped() const noexcept { return state_->stopped; }
+bool Scope::stopped() const noexcept {
+  if (!state_->watched) state_->watched = true;
+  return state_->cancels(false);
+}
 
 std::stop_token Scope::stop_token() const noexcept { return detail::stop_token_of(*state_); }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dispatch/exit.hpp"
 #include "dispatch/spin.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -54,7 +55,9 @@ void SerialCore::run() noexcept {
           slice = {};
         }
       }
+      running_.store(batch_.front().tracker(), std::memory_order_relaxed);  // It guards nothing.
       runner.run(batch_.front());
+      running_.store(nullptr, std::memory_order_relaxed);
       batch_.pop();
       ++jobs;
     }
@@ -91,12 +94,23 @@ void SerialCore::let_go() noexcept {
   pool_.submit(*this);
 }
 
+void SerialCore::abandon(Activity& level) noexcept {
+  if (dynamic_cast<JobRunner*>(&level) == nullptr) return let_go();
+  if (!batch_.empty()) batch_.pop();
+  pool_.submit(*this);
+}
+
 bool SerialCore::flush() {
   std::unique_lock lock{lock_};
   if (!held_) return false;
   lock.unlock();
-  mark(all_flushed());
+  ++flushes_;
+  mark(all_flushed(), [this] { --flushes_; });
   return true;
+}
+
+bool SerialCore::is_flushed(const Excused& excused) const {
+  return flushes_ == 0 || excused(running_);
 }
 
 }  // namespace mainspring::detail

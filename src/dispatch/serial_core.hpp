@@ -13,7 +13,9 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
 
   bool push(JobRef job, Entry entry, Tracker* tracker) override;
   void sync(FunctionRef<> fn, Entry entry) override;
+  void abandon(Activity& level) noexcept override;
   bool flush() override;
+  [[nodiscard]] bool is_flushed(const Excused& excused) const override;
   [[nodiscard]] const Runnable* runnable() const noexcept override { return this; }
 
  private:
@@ -27,6 +29,7 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
   std::shared_ptr<QueueCore> self_;  // While the pool has it.
 
   Pool& pool_;
+  std::atomic<unsigned> flushes_{0};  // Their markers have not run.
 };
 
 }  // namespace mainspring::detail

@@ -1,12 +1,69 @@
 #include "mainspring/dispatch/detail/suspension.hpp"
 
 #include <utility>
+#include <vector>
 
 #include "dispatch/pool.hpp"
 #include "dispatch/scope_state.hpp"
 #include "mainspring/dispatch/awaitables.hpp"
 
 namespace mainspring::detail {
+
+/// Starts children and resumes parents from a loop, so that a chain of coroutines of any depth
+/// takes no more of the thread's stack than one. Its own stack of suspensions gives the order that
+/// nested calls would. It has one hold on each.
+class Suspension::Trampoline {
+ public:
+  Trampoline() noexcept : outer_(std::exchange(innermost_, this)) {}
+  Trampoline(const Trampoline&) = delete;
+  Trampoline& operator=(const Trampoline&) = delete;
+  ~Trampoline() { innermost_ = outer_; }
+
+  /// The one that resumed the calling coroutine, or null.
+  static Trampoline* running() noexcept {
+    return innermost_ != nullptr && innermost_->level_ == this_thread.top ? innermost_ : nullptr;
+  }
+
+  /// Resumes a coroutine that has no holds left: now, or as soon as the calling one has returned.
+  static void resume(Suspension& suspension) noexcept {
+    suspension.holds_.store(1, std::memory_order_relaxed);  // No other thread has it.
+    if (Trampoline* const trampoline = running()) return trampoline->push(suspension);
+    Trampoline own;
+    own.push(suspension);
+    own.run(nullptr);
+  }
+
+  void push(Suspension& suspension) noexcept {
+    suspension.below_ = std::exchange(top_, &suspension);
+  }
+
+  /// Returns when it is empty, or when only `caller` is left and that has started its children.
+  void run(const Suspension* caller) noexcept {
+    while (Suspension* const parent = top_) {
+      if (!parent->unstarted_.empty()) {
+        const Child child = parent->unstarted_.front();
+        parent->unstarted_ = parent->unstarted_.subspan(1);
+        child.promise->scope = parent->scope_;
+        child.promise->parting = parent->parting_;
+        child.promise->parent = parent;
+        Pool::share_next();  // An earlier child may have left its hop for this thread to run.
+        child.handle.resume();
+        continue;
+      }
+      if (parent == caller) return;
+      top_ = parent->below_;
+      if (parent->suspend()) continue;
+      Pool::share_next();
+      parent->handle_.resume();
+    }
+  }
+
+ private:
+  static inline constinit thread_local Trampoline* innermost_ = nullptr;
+  Trampoline* const outer_;
+  const Activity* const level_ = this_thread.top;
+  Suspension* top_ = nullptr;
+};
 
 /// The job that resumes a coroutine. If a queue drops it, the coroutine is unwound instead.
 class Suspension::Resume {
@@ -27,11 +84,14 @@ class Suspension::Resume {
   void operator()() {
     if (suspension_ == nullptr) return;  // It was unwound ahead of its turn.
     ScopeState& scope = *suspension_->scope_;
-    const ScopeState::Running running{scope};
-    scope.enter_coroutine(take()->handle_);
+    Suspension& suspension = *take();
+    scope.hold.pass();
+    const ScopeState::Running running{scope, suspension.parting_};
+    scope.enter_coroutine(suspension.handle_);
   }
 
   bool post(QueueCore& queue, Entry entry) {
+    if (suspension_->parting_) entry = Entry::parting;
     return submit_job(queue, JobRef{&job_type<Resume>, this}, entry, suspension_->scope_);
   }
   Suspension* take() noexcept { return std::exchange(suspension_, nullptr); }
@@ -43,7 +103,7 @@ class Suspension::Resume {
 bool Suspension::hop(QueueCore& queue) {
   Resume resume{*this};
   try {
-    if (!scope_->stopped && resume.post(queue, Entry::hop)) return true;
+    if (!scope_->cancels(parting_) && resume.post(queue, Entry::hop)) return true;
   } catch (...) {
     resume.take();
     throw;
@@ -67,8 +127,13 @@ bool Suspension::suspend() noexcept { return --holds_ > 0; }
 
 void Suspension::release(bool may_run_here) noexcept {
   if (--holds_ > 0) return;
-  if (may_run_here && Activity::current_queue() == home_.get()) return handle_.resume();
-  Resume{*this}.post(*home_, Entry::plain);
+  if (may_run_here && Activity::current_queue() == home_.get()) return Trampoline::resume(*this);
+  Resume resume{*this};
+  if (resume.post(*home_, Entry::plain) || !may_run_here) return;
+  // Its queue has closed. Unwinding it inside `resume` would nest one call for each of its parents.
+  resume.take();
+  cancelled_ = true;
+  Trampoline::resume(*this);
 }
 
 void Suspension::cancel() noexcept {
@@ -77,27 +142,35 @@ void Suspension::cancel() noexcept {
 }
 
 bool Suspension::unwind_held_up(ScopeState& scope) noexcept {
-  Suspension* found = nullptr;
+  std::vector<Suspension*> found;
   const auto take = [&](Job& job) {
     Resume* const resume = job.tracker() == &scope ? job.closure_if<Resume>() : nullptr;
-    return resume != nullptr && (found = resume->take()) != nullptr;
+    if (Suspension* const waiting = resume != nullptr ? resume->take() : nullptr) {
+      found.push_back(waiting);
+    }
+    return false;
   };
   Activity::find(
       [&](const Activity& at) { return at.queue != nullptr && at.queue->any_held_up(take); });
-  if (found != nullptr) Resume{*found}();
-  return found != nullptr;
+  for (Suspension* waiting : found) Resume{*waiting}();
+  return !found.empty();
 }
 
-void Suspension::start_child(std::coroutine_handle<> child, PromiseBase& promise,
-                             bool last) noexcept {
-  promise.scope = scope_;
-  promise.parent = this;
-  child.resume();
-  if (!last) Pool::share_next();
+bool Suspension::await_children(std::span<const Child> children) {
+  prepare(children.size());
+  unstarted_ = children;
+  if (Trampoline* const trampoline = Trampoline::running()) {
+    trampoline->push(*this);
+    return true;
+  }
+  Trampoline own;
+  own.push(*this);
+  own.run(this);
+  return suspend();
 }
 
 void Suspension::throw_if_cancelled() const {
-  if (cancelled_ || scope_->stopped) throw Cancelled{};
+  if (cancelled_ || scope_->cancels(parting_)) throw Cancelled{};
 }
 
 void finish_task(std::coroutine_handle<> task, PromiseBase& promise) noexcept {
@@ -121,14 +194,6 @@ bool DelayAwaiter::start() {
     owner->enter_coroutine([&] { self.release()->release(true); });
   };
   start_timer(home, delay_, false, make_callback(std::move(wake)), scope());
-  return suspend();
-}
-
-bool AllAwaiter::start() {
-  prepare(children_.size());
-  for (const Child& child : children_) {
-    start_child(child.handle, *child.promise, &child == &children_.back());
-  }
   return suspend();
 }
 

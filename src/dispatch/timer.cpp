@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dispatch/alarms.hpp"
+#include "dispatch/exit.hpp"
 #include "dispatch/scope_state.hpp"
 #include "mainspring/dispatch/scope.hpp"
 
@@ -47,17 +48,6 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
   void abandon() noexcept override { cancel(); }
 
  private:
-  /// Two threads wake in turn before a task runs. The alarm rings early by about that much, and
-  /// the task waits out what is left. It settles where half of the tasks arrive in time.
-  static inline std::atomic<Duration> head_start{std::chrono::microseconds{60}};
-
-  static void learn(Duration lateness) {
-    using namespace std::chrono_literals;
-    if (lateness > 500us) return;  // Its queue was busy, which no head start would mend.
-    const Duration before = head_start;
-    head_start = std::clamp<Duration>(before + (lateness > 0us ? 1 : -1) * before / 16, 5us, 150us);
-  }
-
   struct CancelOnStop {
     void operator()() const noexcept { Timer{timer}.cancel(); }
     std::weak_ptr<TimerState> timer;
@@ -78,15 +68,15 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
   };
 
   void arm(std::unique_lock<std::mutex>& lock) {
-    const bool exact = due_ == never || alarms_->is_manual();
-    if (alarms_->set(shared_from_this(), exact ? due_ : due_ - head_start.load())) return;
+    if (alarms_->set(shared_from_this(), due_)) return;
     lock.unlock();
     cancel();
   }
 
   void run() {
-    if (!alarms_->is_manual()) learn(Clock::now() - due_);
+    alarms_->learn(alarms_->now() - due_);
     while (alarms_->now() < due_) relax();
+    if (scope_ != nullptr) scope_->hold.pass();
     std::unique_lock lock{mutex_};
     if (cancelled_) return;
     running_ = true;
@@ -95,7 +85,8 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
 
     try {
       if (scope_ != nullptr) {
-        run_unless_stopped(*scope_, FunctionRef<>{*fn_});
+        const ScopeState::Running running{*scope_, false};
+        if (!scope_->cancels(false)) (*fn_)();
       } else {
         (*fn_)();
       }
@@ -128,6 +119,7 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
   std::optional<std::stop_callback<CancelOnStop>> on_stop_;
   std::unique_ptr<Callback> fn_;
   TimePoint due_;
+  BurstCounted counted_;
 
   std::mutex mutex_;  // Guards the flags, which decide who calls end().
   bool running_ = false;
@@ -139,6 +131,7 @@ Timer start_timer(const Queue& queue, Duration delay, bool repeats, std::unique_
   if (repeats && delay <= Duration::zero()) {
     throw UsageError("every() needs a positive interval. For a task that runs once, use after().");
   }
+  if (is_forked_child) return {};
   const auto timer =
       std::make_shared<TimerState>(queue, repeats ? delay : Duration::zero(), std::move(fn), scope);
   timer->start(std::max(delay, Duration::zero()));
@@ -149,7 +142,7 @@ Timer start_timer(const Queue& queue, Duration delay, bool repeats, std::unique_
 
 bool Timer::cancel() const noexcept {
   const auto state = state_.lock();
-  return state && state->cancel();
+  return state && !detail::is_forked_child && state->cancel();
 }
 
 }  // namespace mainspring

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dispatch/exit.hpp"
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/wait.hpp"
 
@@ -85,6 +86,7 @@ void Tracker::when_empty(std::unique_ptr<Callback> callback) {
 
 bool Tracker::wait_until(TimePoint deadline, const char* call) {
   if (empty()) return true;
+  if (is_forked_child) throw_forked(call);
   Sleeper sleeper{*this};
   // A later job may close a cycle through this thread. Nothing tells us, so we look again.
   const bool holds_queues = this_thread.top != nullptr || this_thread.pinned != nullptr;

@@ -13,6 +13,8 @@
 
 namespace mainspring::detail {
 
+class Hold;
+
 /// Counts unfinished work, for groups, scopes and shutdown. It lives while it has handles or work.
 class Tracker {
  public:
@@ -39,6 +41,9 @@ class Tracker {
     return (queues_ & queue.bits()) == queue.bits();
   }
 
+  /// What keeps its jobs from starting, or null.
+  [[nodiscard]] Hold* active_hold() const noexcept { return hold_; }
+
   /// One of its jobs has reached a pinned queue, whose thread may be among those that wait.
   void wake_pinned_sleepers() noexcept;
 
@@ -51,11 +56,18 @@ class Tracker {
   /// Calls back once it is empty, on the thread that makes it so.
   void when_empty(std::unique_ptr<Callback> callback);
 
+  /// Counts `part` as one job, until that is empty.
+  void include(Tracker& part) {
+    enter();
+    part.when_empty(make_callback([this] { leave(); }));
+  }
+
  protected:
   /// Callbacks are about to run, and no thread is waiting.
   virtual void on_unwatched() noexcept {}
 
  private:
+  friend Hold;
   struct Sleeper;
 
   void became_empty() noexcept;
@@ -64,6 +76,7 @@ class Tracker {
   alignas(cache_line) std::atomic<std::size_t> pending_{0};
   std::atomic<std::uint64_t> queues_{0};
   std::atomic<std::size_t> references_{1};  // The handles, and one more while work is pending.
+  std::atomic<Hold*> hold_{nullptr};
 
   std::atomic<unsigned> pinned_sleepers_{0};
 

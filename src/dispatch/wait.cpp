@@ -67,6 +67,24 @@ void Wait::begin_blocking() noexcept {
   awaited_.still_running = false;
 }
 
+bool Wait::holds_up(const Threads& threads) const {
+  const std::lock_guard lock{graph_mutex()};
+  ++searches;
+  std::vector<std::string> path;
+  for (Wait* other = waits; other != nullptr; other = other->next_) {
+    if (other->thread_ == thread_ || other->done_.is_set()) continue;
+    if (threads(other->held_, other->thread_) && other->leads_to(*this, path)) return true;
+  }
+  return false;
+}
+
+bool Wait::is_waiting(const ThreadState& thread) {
+  const std::lock_guard lock{graph_mutex()};
+  const Wait* wait = waits;
+  while (wait != nullptr && wait->thread_ != &thread) wait = wait->next_;
+  return wait != nullptr;
+}
+
 std::string Wait::held_by(const Wait& other) const {
   const auto needed = [&](const QueueCore* queue) {
     if (queue == nullptr) return false;

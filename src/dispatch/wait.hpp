@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,13 @@ class Wait {
 
   /// Ends `Awaited::still_running`.
   void begin_blocking() noexcept;
+
+  /// Picks threads, by what they hold and by the address of their `ThreadState`.
+  using Threads = std::function<bool(const ThreadState& held, const void* thread)>;
+  /// Whether one of `threads` waits for this one, directly or through others.
+  [[nodiscard]] bool holds_up(const Threads& threads) const;
+  /// Whether `thread` is in any wait.
+  [[nodiscard]] static bool is_waiting(const ThreadState& thread);
 
  private:
   /// A name for what `other`'s thread holds that this wait needs. Empty if there is nothing.

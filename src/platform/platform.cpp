@@ -8,6 +8,7 @@
 #include "mainspring/core/log.hpp"
 #include "mainspring/core/trace.hpp"
 #include "platform/checks.hpp"
+#include "platform/dialog_thread.hpp"
 #include "platform/platform_access.hpp"
 
 namespace mainspring {
@@ -16,15 +17,19 @@ using detail::Activity;
 using detail::PinnedCore;
 
 Platform::Platform(std::shared_ptr<Wakeup> wakeup)
-    : wakeup_(std::move(wakeup)), main_("main", wakeup_), dialogs_("dialogs", wakeup_) {}
+    : wakeup_(std::move(wakeup)),
+      main_("main", wakeup_),
+      openings_("windows", wakeup_),
+      dialogs_("dialogs", wakeup_) {}
 
 Platform::~Platform() = default;
 
 void Platform::shut_down() noexcept {
   try {
     require_thread_0("~Platform()");
-    for (const Queue* queue : {&main_queue(), &dialog_queue()}) {
+    for (const Queue* queue : {&main_queue(), &openings_.queue(), &dialog_queue()}) {
       PinnedCore::of(*queue).advance_to(PinnedCore::Stage::dead);
+      if (queue == &dialog_queue()) dialog_thread_.reset();  // Its task may wait for the others.
       PinnedCore::of(*queue).drop_all();
     }
     while (!windows_.empty()) {
@@ -45,7 +50,7 @@ void Platform::run_once(TimePoint deadline) {
   }
   const bool more = main_.serve();
   detail::PlatformAccess::wait(
-      *this, detail::PlatformAccess::serve_dialogs(*this) || more ? TimePoint{} : deadline);
+      *this, detail::PlatformAccess::serve_at_top(*this) || more ? TimePoint{} : deadline);
 }
 
 void detail::PlatformAccess::wait(Platform& platform, TimePoint deadline) {
@@ -65,8 +70,25 @@ bool Platform::serve_nested() noexcept {
   return main.backlog() > 0;
 }
 
-bool detail::PlatformAccess::serve_dialogs(Platform& platform) {
-  if (PinnedCore::of(platform.dialog_queue()).backlog() == 0) return false;
+void detail::PlatformAccess::take_dialogs_back(Platform& platform) {
+  platform.dialogs_get_a_thread_ = false;
+  platform.dialog_thread_.reset();
+}
+
+bool detail::PlatformAccess::serve_at_top(Platform& platform) {
+  const bool opened = PinnedCore::of(platform.openings_.queue()).backlog() > 0;
+  if (opened) platform.openings_.serve();
+  if (platform.dialog_thread_ || PinnedCore::of(platform.dialog_queue()).backlog() == 0) {
+    return opened;
+  }
+  if (std::exchange(platform.dialogs_get_a_thread_, false)) {
+    try {
+      platform.dialog_thread_ = std::make_unique<DialogThread>(platform.dialogs_, platform.wakeup_);
+      return opened;
+    } catch (const PlatformError&) {
+      report_failure(std::current_exception());
+    }
+  }
   // A dialog runs a loop of its own, which a wake-up has to reach.
   platform.wakeup_->expect_interrupt();
   if (PinnedCore::of(platform.main_queue()).backlog() > 0) platform.wake();
@@ -103,7 +125,7 @@ std::shared_ptr<Window> Platform::open_window(const WindowOptions& options, Even
 
   if (at_once) {
     finish_opening(window, false);
-  } else if (!dialog_queue().async([this, window] { finish_opening(window, true); })) {
+  } else if (!openings_.queue().async([this, window] { finish_opening(window, true); })) {
     window->closed_ = true;
   }
   return window;
@@ -136,16 +158,17 @@ void Platform::finish_opening(const std::shared_ptr<Window>& window, bool announ
 
 void Platform::close_window(Window& window) {
   if (window.context_thread_ != 0) window.release_context();
-  window.still_open_for_ = nullptr;
   window.closed_ = true;
   if (at_top()) return destroy(window);
-  dialog_queue().cleanup([this, closing = window.shared_from_this()] { destroy(*closing); });
+  openings_.queue().cleanup([this, closing = window.shared_from_this()] { destroy(*closing); });
 }
 
 void Platform::destroy(Window& window) noexcept {
-  window.still_open_for_ = nullptr;
   window.closed_ = true;
-  if (!window.ready_.exchange(false)) return;
+  {
+    const std::lock_guard lock{window.life_mutex_};
+    if (!window.ready_.exchange(false)) return;
+  }
   window.callback_ = nullptr;
   window.destroy();
   std::erase_if(windows_, [&](const auto& open) { return open.get() == &window; });

@@ -17,8 +17,12 @@ struct PlatformAccess {
     return platform.open_window(options, std::move(callback), true, at_once);
   }
 
-  /// Returns whether there were any.
-  static bool serve_dialogs(Platform& platform);
+  /// Where windows open and close.
+  static const Queue& openings(const Platform& platform) { return platform.openings_.queue(); }
+  /// Serves that queue and the dialogs'. Returns whether it ran any task.
+  static bool serve_at_top(Platform& platform);
+  /// Ends the dialogs' thread, if they have one. Thread 0 serves them from then on.
+  static void take_dialogs_back(Platform& platform);
   static void wait(Platform& platform, TimePoint deadline);
 
   /// Asks thread 0 to leave any loop of the system's.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/threads.hpp"
-#include "dispatch/activity.hpp"
 #include "mainspring/platform/platform.hpp"
 #include "platform/window_changes.hpp"
 
@@ -29,27 +28,11 @@ Window::Window(Platform& platform, const WindowOptions& options)
 Window::~Window() = default;
 
 std::string Window::title() const {
-  require_open("title()");
   const std::lock_guard lock{changes_mutex_};
   return title_;
 }
 
-bool Window::vsync() const {
-  require_open("vsync()");
-  return vsync_;
-}
-
-double Window::refresh_rate() const {
-  require_open("refresh_rate()");
-  return refresh_rate_;
-}
-
-bool Window::supports(Feature feature) const {
-  require_open("supports()");
-  return has(feature);
-}
-
-bool Window::has(Feature feature) const noexcept {
+bool Window::supports(Feature feature) const noexcept {
   return (features_ & Platform::bit(feature)) != 0;
 }
 
@@ -66,20 +49,21 @@ void Window::acknowledge(const Event& event) {
 }
 
 void Window::inject(EventData event) {
-  require_open("inject()");
   main_queue_.async([self = shared_from_this(), owned = Event{event}] {
     if (!self->closed_) self->emit(owned.data);
   });
 }
 
 NativeHandles Window::native_handles() const {
-  require_open("native_handles()");
+  const std::lock_guard lock{life_mutex_};
+  if (closed_ && !ready_) return {};
   require_ready("native_handles()");
   return handles();
 }
 
 std::uint64_t Window::vulkan_surface(void* instance) const {
-  require_open("create_vulkan_surface()");
+  const std::lock_guard lock{life_mutex_};
+  if (closed_) return 0;
   require_ready("create_vulkan_surface()");
   if (options_.gl.api != GlApi::none || instance == nullptr) {
     throw UsageError(
@@ -136,16 +120,11 @@ Window::GlFunction Window::gl_function(const char* name) const {
   return name != nullptr ? find_function(name) : nullptr;
 }
 
-void Window::refuse_closed(const char* call) const {
-  const detail::QueueCore* const queue = still_open_for_;
-  if (queue != nullptr && detail::Activity::inside(*queue)) return;
-  throw UsageError(fmt::format(
-      "{} was called on window {}, which has closed. Ask is_closed() first.", call, id_));
-}
-
 void Window::require_ready(const char* call) const {
   if (ready_) return;
-  require_open(call);
+  if (closed_) {
+    throw UsageError(fmt::format("{} was called on window {}, which has closed.", call, id_));
+  }
   throw UsageError(fmt::format(
       "{} was called on window {}, which is not ready. Wait for its WindowOpened event.", call,
       id_));

@@ -17,12 +17,8 @@ struct WindowAccess {
     const std::lock_guard lock{window.state_lock_};
     window.state_ = state;
   }
-  /// For the program it is closed from now on. Only the draws and tasks that are left on
-  /// `gl_queue` can use it, until it is destroyed.
-  static void mark_closed(Window& window, const Queue& gl_queue) {
-    window.still_open_for_ = QueueAccess::core(gl_queue).get();
-    window.closed_ = true;
-  }
+  /// For the program it is closed from now on, though draws that are under way still use it.
+  static void mark_closed(Window& window) { window.closed_ = true; }
 
   static void prepare(Window& window, PixelSize framebuffer) { window.prepare(framebuffer); }
   static bool wait_for_display(Window& window) { return window.wait_for_display(); }

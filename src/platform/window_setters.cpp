@@ -13,8 +13,8 @@ namespace mainspring {
 using detail::WindowChanges;
 
 template <class Change>
-void Window::change(const char* call, Change write) {
-  require_open(call);
+void Window::change(Change write) {
+  if (closed_) return;
   std::unique_lock lock{changes_mutex_};
   write(*changes_);
   if (std::exchange(changes_posted_, true)) return;
@@ -37,7 +37,7 @@ void Window::apply_pending() {
 }
 
 bool Window::can(Feature feature) {
-  if (has(feature)) return true;
+  if (supports(feature)) return true;
   const std::uint32_t bit = Platform::bit(feature);
   if ((warned_.fetch_or(bit) & bit) == 0) {
     log::library(log::Level::warn, "Feature::{} is unsupported on this platform.",
@@ -48,7 +48,7 @@ bool Window::can(Feature feature) {
 
 void Window::set_title(std::string title) {
   detail::check_text(title, "The window's title");
-  change("set_title()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (title == title_) return;
     title_ = title;
     next.title = std::move(title);
@@ -57,31 +57,31 @@ void Window::set_title(std::string title) {
 
 void Window::set_size(Size size) {
   detail::check_size(size, "A window size");
-  change("set_size()", [&](WindowChanges& next) { next.size = size; });
+  change([&](WindowChanges& next) { next.size = size; });
 }
 
 void Window::set_position(Position position) {
   detail::check(position);
-  change("set_position()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::position)) next.position = position;
   });
 }
 
 void Window::set_limits(const SizeLimits& limits) {
   detail::check(limits);
-  change("set_limits()", [&](WindowChanges& next) { next.limits = limits; });
+  change([&](WindowChanges& next) { next.limits = limits; });
 }
 
 void Window::set_resizable(bool resizable) {
-  change("set_resizable()", [&](WindowChanges& next) { next.resizable = resizable; });
+  change([&](WindowChanges& next) { next.resizable = resizable; });
 }
 
 void Window::set_decorated(bool decorated) {
-  change("set_decorated()", [&](WindowChanges& next) { next.decorated = decorated; });
+  change([&](WindowChanges& next) { next.decorated = decorated; });
 }
 
 void Window::set_floating(bool floating) {
-  change("set_floating()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::floating)) next.floating = floating;
   });
 }
@@ -90,51 +90,43 @@ void Window::set_opacity(double opacity) {
   if (!(opacity >= 0 && opacity <= 1)) {
     throw UsageError(fmt::format("An opacity of {} is out of range. Use 0 to 1.", opacity));
   }
-  change("set_opacity()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::opacity)) next.opacity = opacity;
   });
 }
 
 void Window::set_click_through(bool through) {
-  change("set_click_through()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::click_through)) next.click_through = through;
   });
 }
 
 void Window::set_icon(std::vector<Picture> sizes) {
   for (const Picture& picture : sizes) detail::check_small_picture(picture, "An icon");
-  change("set_icon()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::icon)) next.icon = std::move(sizes);
   });
 }
 
-void Window::set_vsync(bool vsync) {
-  require_open("set_vsync()");
-  vsync_ = vsync;
-}
-
 void Window::set_visible(bool visible) {
-  change("set_visible()", [&](WindowChanges& next) { next.visible = visible; });
+  change([&](WindowChanges& next) { next.visible = visible; });
 }
 
 void Window::minimize() {
-  change("minimize()",
-         [](WindowChanges& next) { next.placement = WindowChanges::Placement::minimized; });
+  change([](WindowChanges& next) { next.placement = WindowChanges::Placement::minimized; });
 }
 
 void Window::maximize() {
-  change("maximize()",
-         [](WindowChanges& next) { next.placement = WindowChanges::Placement::maximized; });
+  change([](WindowChanges& next) { next.placement = WindowChanges::Placement::maximized; });
 }
 
 void Window::restore() {
-  change("restore()",
-         [](WindowChanges& next) { next.placement = WindowChanges::Placement::restored; });
+  change([](WindowChanges& next) { next.placement = WindowChanges::Placement::restored; });
 }
 
 void Window::set_fullscreen(std::optional<Fullscreen> fullscreen) {
   if (fullscreen) detail::check(*fullscreen);
-  change("set_fullscreen()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (fullscreen && fullscreen->mode && !can(Feature::exclusive_fullscreen)) {
       fullscreen->mode.reset();
     }
@@ -143,16 +135,16 @@ void Window::set_fullscreen(std::optional<Fullscreen> fullscreen) {
 }
 
 void Window::request_focus() {
-  change("request_focus()", [](WindowChanges& next) { next.focus = true; });
+  change([](WindowChanges& next) { next.focus = true; });
 }
 
 void Window::request_attention() {
-  change("request_attention()", [](WindowChanges& next) { next.attention = true; });
+  change([](WindowChanges& next) { next.attention = true; });
 }
 
 void Window::set_cursor(Cursor cursor) {
   detail::check(cursor);
-  change("set_cursor()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     const auto* const shape = std::get_if<CursorShape>(&cursor);
     const bool rare = shape != nullptr && *shape >= CursorShape::resize_falling;
     if (rare && !can(Feature::more_cursor_shapes)) cursor = CursorShape::arrow;
@@ -161,7 +153,7 @@ void Window::set_cursor(Cursor cursor) {
 }
 
 void Window::set_cursor_mode(CursorMode mode) {
-  change("set_cursor_mode()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (mode != CursorMode::confined || can(Feature::confined_cursor)) next.cursor_mode = mode;
   });
 }
@@ -170,7 +162,7 @@ void Window::warp_pointer(Point to) {
   if (!(std::abs(to.x) <= largest_window_side && std::abs(to.y) <= largest_window_side)) {
     throw UsageError(fmt::format("The point ({}, {}) is far outside any window.", to.x, to.y));
   }
-  change("warp_pointer()", [&](WindowChanges& next) {
+  change([&](WindowChanges& next) {
     if (can(Feature::pointer_warp)) next.pointer = to;
   });
 }

@@ -4,7 +4,9 @@
 
 #include <cerrno>
 #include <mutex>
+#include <optional>
 
+#include "mainspring/core/detail/quiet_pipes.hpp"
 #include "mainspring/replay.hpp"
 
 namespace mainspring::detail {
@@ -43,9 +45,13 @@ OutputFile::OutputFile(std::filesystem::path path, Access access) : path_(std::m
   file_.reset(create_file(path_, access));
   if (!file_) throw_system_error(path_);
   std::setvbuf(file_.get(), nullptr, _IONBF, 0);
+  std::error_code unknown;
+  may_be_pipe_ = !std::filesystem::is_regular_file(path_, unknown);
 }
 
 void OutputFile::write(std::string_view bytes) {
+  std::optional<QuietPipes> quiet;
+  if (may_be_pipe_) quiet.emplace();
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
     throw_system_error(path_);
   }

@@ -29,6 +29,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, Close> file_;
+  bool may_be_pipe_ = false;
 };
 
 /// Protects a file from `OutputFile` while it lives.

@@ -115,8 +115,9 @@ TEST_P(Drawing, WindowsShareObjectsAndEachHasItsOwnPictureAndInput) {
     second->inject(ms::WindowClose{});
     EXPECT_TRUE(eventually([&] { return journal.text() == "no exception"; }));
     app.wait_for_frames(3);
-    EXPECT_TRUE(contains(message_of([&] { second->set_title("x"); }), "which has closed"));
-    EXPECT_TRUE(contains(message_of([&] { std::ignore = second->size(); }), "which has closed"));
+    second->set_title("ignored");
+    EXPECT_EQ(second->title(), "Mainspring");
+    EXPECT_EQ(second->size(), (ms::Size{20, 10}));
     EXPECT_THROW(app.gl_queue().sync([&](ms::Gpu& gpu) { std::ignore = made_there.get(gpu); }),
                  ms::UsageError);
   });

@@ -54,8 +54,9 @@ TEST_F(HeadlessWindow, OpensAndClosesFromAnotherThread) {
   std::thread{[&] { platform->close_window(*window); }}.join();
   EXPECT_TRUE(window->is_closed());
   platform.reset();
-  EXPECT_TRUE(
-      contains(message_of([&] { window->minimize(); }), "minimize() was called on window 1"));
+  window->minimize();
+  EXPECT_FALSE(window->state().minimized);
+  EXPECT_EQ(window->native_handles().window, 0U);
 }
 
 TEST_F(HeadlessWindow, RefusesBadValuesByName) {

@@ -42,7 +42,8 @@ class Application : public Hooks {
 
   /// Served on thread 0.
   [[nodiscard]] const Queue& main_queue() const noexcept;
-  /// Served on thread 0 too, where a native dialog may block it. Frames go on, except in `single`.
+  /// For a native dialog, which blocks. On X11 and Wayland it has a thread of its own, and
+  /// elsewhere it is served on thread 0. Frames go on, unless `single` has them on that thread.
   [[nodiscard]] const Queue& dialog_queue() const noexcept;
   [[nodiscard]] const GlQueue& gl_queue() const noexcept;
 

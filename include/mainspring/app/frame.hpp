@@ -94,8 +94,8 @@ class Step {
 };
 
 /// One frame. It is lent to a hook, whose parallel loops may read it too. A call throws
-/// `UsageError` between frames or on the GL thread of `split`, and if its window has closed or is
-/// another application's.
+/// `UsageError` between frames or on the GL thread of `split`, and if its window is another
+/// application's. A window that has closed has no input, and is not visible.
 class Frame {
  public:
   Frame(const Frame&) = delete;

@@ -28,11 +28,13 @@ class Hooks {
   /// In the reverse order.
   virtual void on_frame_end(Frame& /*frame*/) {}
 
-  /// Once, if `on_attach` returned. At shutdown, in the reverse order. Queues still take tasks.
+  /// Once, if `on_attach` returned. At shutdown, in the reverse order. Queues still take tasks, and
+  /// the tasks and coroutines that it gives to a scope run to their end.
   virtual void on_detach() {}
 
-  /// For work that points at this object. It stops after `on_detach`, and the object is destroyed
-  /// only when it is empty. Any thread.
+  /// For work that points at this object. Work that the constructor gives it starts once that has
+  /// ended, or waits for it. It stops after `on_detach`, and the object is destroyed only when it
+  /// is empty. Any thread.
   [[nodiscard]] const Scope& scope() const noexcept { return scope_; }
 
   /// Starts a coroutine, or a lambda that is one, in `scope()` and on the frame queue. Any thread.
@@ -45,7 +47,7 @@ class Hooks {
   [[nodiscard]] const Queue& frame_queue() const noexcept { return frame_queue_; }
 
  protected:
-  explicit Hooks(const Queue& frame_queue) : frame_queue_(frame_queue) {}
+  explicit Hooks(const Queue& frame_queue);
 
  private:
   Queue frame_queue_;

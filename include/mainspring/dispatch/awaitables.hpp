@@ -41,15 +41,6 @@ class StopTokenAwaiter : public Suspension {
   [[nodiscard]] std::stop_token await_resume() const noexcept { return stop_token_of(*scope()); }
 };
 
-struct Child {
-  template <class T>
-  explicit Child(const Task<T>& task)
-      : handle(TaskAccess::handle(task)), promise(&TaskAccess::handle(task).promise()) {}
-
-  std::coroutine_handle<> handle;
-  PromiseBase* promise;
-};
-
 class AllAwaiter : public Suspension {
  public:
   explicit AllAwaiter(std::span<const Child> children) : children_(children) {}
@@ -57,13 +48,11 @@ class AllAwaiter : public Suspension {
   template <class Parent>
   bool await_suspend(std::coroutine_handle<Parent> parent) {
     bind(parent);
-    return start();
+    return await_children(children_);
   }
   void await_resume() const;
 
  private:
-  bool start();
-
   std::span<const Child> children_;
 };
 
@@ -93,7 +82,7 @@ Value<T> value_of(const Task<T>& finished) {
 /// have ended. `Task<>` gives `std::monostate`. The first exception in that order is rethrown.
 template <class... T>
 Task<std::tuple<detail::Value<T>...>> when_all(Task<T>... tasks) {
-  const std::array<detail::Child, sizeof...(T)> children{detail::Child{tasks}...};
+  const std::array<detail::Child, sizeof...(T)> children{detail::TaskAccess::child(tasks)...};
   detail::AllAwaiter all{children};
   co_await all;
   co_return std::tuple<detail::Value<T>...>{detail::value_of(tasks)...};
@@ -102,7 +91,9 @@ Task<std::tuple<detail::Value<T>...>> when_all(Task<T>... tasks) {
 /// The same for any number of tasks of one type.
 template <class T>
 Task<std::vector<detail::Value<T>>> when_all(std::vector<Task<T>> tasks) {
-  const std::vector<detail::Child> children(tasks.begin(), tasks.end());
+  std::vector<detail::Child> children;
+  children.reserve(tasks.size());
+  for (const Task<T>& task : tasks) children.push_back(detail::TaskAccess::child(task));
   detail::AllAwaiter all{children};
   co_await all;
   std::vector<detail::Value<T>> results;

@@ -20,7 +20,7 @@ namespace mainspring {
 enum class Priority : std::uint8_t {
   high,        ///< Short work that a frame waits for. Parallel loops run here.
   normal,      ///< Computation.
-  background,  ///< Bulk work. The system gives it only the cores that nothing else wants.
+  background,  ///< Bulk work. It gives way to the rest.
   blocking,    ///< Work that waits for a disk or a network, on at most 64 threads.
 };
 

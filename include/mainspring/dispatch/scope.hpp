@@ -12,8 +12,10 @@ namespace mainspring {
 class Scope;
 
 namespace detail {
+/// How the caller's next task enters its queue, or nothing if `scope` refuses it.
+[[nodiscard]] std::optional<Entry> admit(const ScopeState& scope) noexcept;
 /// Runs `fn` as work of `scope`, unless that has stopped.
-void run_unless_stopped(ScopeState& scope, FunctionRef<> fn);
+void run_unless_stopped(ScopeState& scope, Entry entry, FunctionRef<> fn);
 [[nodiscard]] Tracker& tracker_of(const Scope& scope) noexcept;
 /// Runs `task` in a scope of its own, and waits for its end.
 void run_to_end(const Queue& queue, Task<> task);
@@ -31,15 +33,17 @@ class Scope {
   /// the program, because a destructor cannot throw.
   ~Scope();
 
-  /// Like `queue.async(fn)`, but the task is dropped if the scope stops before it starts.
-  /// Returns false if the scope has stopped or the queue is closed.
+  /// Like `queue.async(fn)`, but the task is dropped if the scope stops before it starts. One that
+  /// is posted from `on_detach` is dropped only by `stop`. Returns false if the scope has stopped
+  /// or the queue is closed.
   template <std::invocable F>
   bool async(const Queue& queue, F fn) const {
-    auto guarded = [state = state_.get(), fn = std::move(fn)]() mutable {
-      detail::run_unless_stopped(*state, detail::FunctionRef<>{fn});
+    const std::optional<detail::Entry> entry = detail::admit(*state_);
+    if (!entry) return false;
+    auto guarded = [state = state_.get(), entry = *entry, fn = std::move(fn)]() mutable {
+      detail::run_unless_stopped(*state, entry, detail::FunctionRef<>{fn});
     };
-    return !stopped() &&
-           detail::submit(queue, guarded, detail::Entry::plain, &detail::tracker_of(*this));
+    return detail::submit(queue, guarded, *entry, &detail::tracker_of(*this));
   }
 
   /// Like `queue.after` and `queue.every`, but stopping the scope cancels the timer.

@@ -53,6 +53,10 @@ struct TaskAccess {
     return task.handle_;
   }
   template <class T>
+  static Child child(const Task<T>& task) {
+    return {handle(task), &handle(task).promise()};
+  }
+  template <class T>
   static std::coroutine_handle<Promise<T>> release(Task<T>& task) noexcept {
     return std::exchange(task.handle_, nullptr);
   }
@@ -61,24 +65,22 @@ struct TaskAccess {
 template <class T>
 class TaskAwaiter : public Suspension {
  public:
-  explicit TaskAwaiter(Task<T> task) : task_(std::move(task)), child_(TaskAccess::handle(task_)) {}
+  explicit TaskAwaiter(Task<T> task) : task_(std::move(task)), child_(TaskAccess::child(task_)) {}
 
   template <class Parent>
   bool await_suspend(std::coroutine_handle<Parent> parent) {
     bind(parent);
-    prepare(1);
-    start_child(child_, child_.promise(), true);
-    return suspend();
+    return await_children({&child_, 1});
   }
   T await_resume() {
-    if (child_.promise().error) std::rethrow_exception(child_.promise().error);
+    if (child_.promise->error) std::rethrow_exception(child_.promise->error);
     throw_if_cancelled();
-    return child_.promise().take();
+    return static_cast<Promise<T>*>(child_.promise)->take();
   }
 
  private:
   Task<T> task_;
-  std::coroutine_handle<Promise<T>> child_;
+  Child child_;
 };
 
 class HopAwaiter : public Suspension {

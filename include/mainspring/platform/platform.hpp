@@ -14,8 +14,9 @@
 namespace mainspring {
 
 namespace detail {
+class DialogThread;
 struct PlatformAccess;
-}
+}  // namespace detail
 
 struct GamepadOptions {
   /// The part of a stick's or trigger's travel that reads as 0, from 0 to 0.9.
@@ -47,15 +48,16 @@ class Platform {
 
   /// Served on thread 0, also while the system holds that thread in a loop of its own.
   [[nodiscard]] const Queue& main_queue() const noexcept { return main_.queue(); }
-  /// Served on thread 0, only at the top of its loop, where a native dialog may block it.
+  /// For a native dialog, which blocks. On X11 and Wayland it has a thread of its own. Elsewhere it
+  /// is served at the top of thread 0's loop, where the system wants its dialogs.
   [[nodiscard]] const Queue& dialog_queue() const noexcept { return dialogs_.queue(); }
 
-  /// Serves both queues, then waits for an event, a task, `wake` or the deadline. Thread 0.
+  /// Serves its queues, then waits for an event, a task, `wake` or the deadline. Thread 0.
   void run_once(TimePoint deadline = never);
   void wake() const noexcept { wakeup_->notify(); }
 
   /// Opens a hidden window, which shares GL objects with the others. At the top of thread 0 it is
-  /// ready on return, or the failure is thrown. Elsewhere that follows on the dialog queue, and
+  /// ready on return, or the failure is thrown. Elsewhere that follows once thread 0 is there, and
   /// `WindowOpened` tells. Throws `UsageError` for a bad option.
   [[nodiscard]] std::shared_ptr<Window> open_window(const WindowOptions& options,
                                                     EventCallback callback);
@@ -85,6 +87,8 @@ class Platform {
 
   /// A derived destructor calls it first. It drops the queued tasks and closes the windows.
   void shut_down() noexcept;
+  /// For a system whose dialogs do not need thread 0, and do not pump its events.
+  void give_dialogs_a_thread() noexcept { dialogs_get_a_thread_ = true; }
   void lack(std::initializer_list<Feature> features) noexcept;
   void set_monitors(std::vector<Monitor> monitors);
   /// Sends an event that belongs to no window.
@@ -118,6 +122,7 @@ class Platform {
 
   const std::shared_ptr<Wakeup> wakeup_;
   PinnedQueue main_;
+  PinnedQueue openings_;  // Windows open and close only at the top of the loop.
   PinnedQueue dialogs_;
   std::uint32_t features_ = ~std::uint32_t{0};
   std::atomic<WindowId> last_window_id_{no_window};
@@ -125,6 +130,8 @@ class Platform {
 
   // Only for thread 0.
   bool waiting_ = false;
+  bool dialogs_get_a_thread_ = false;
+  std::unique_ptr<detail::DialogThread> dialog_thread_;  // From the first dialog on.
   EventCallback callback_;
   std::vector<std::shared_ptr<Window>> windows_;
 

@@ -4,9 +4,10 @@
 
 namespace mainspring {
 
-/// While it lives, SIGINT and SIGTERM, or Ctrl+C and closing the console on Windows, call
-/// `on_signal` from a thread of ours. A second Ctrl+C ends the process at once, with a message.
-/// A signal for which the program has set its own handler is left alone. An `Application` has one.
+/// While it lives, each way in which the system asks a program to end calls `on_signal`, from a
+/// thread of ours: SIGINT, SIGTERM and SIGHUP, or on Windows Ctrl+C, closing the console and
+/// logging off. A second Ctrl+C ends the process at once, with a message. A signal that the program
+/// handles or ignores itself is left alone, as is SIGHUP under `nohup`. An `Application` has one.
 class QuitSignals {
  public:
   /// `on_signal` must be brief, and must not make or destroy a `QuitSignals`.

@@ -54,8 +54,9 @@ struct NativeHandles {
 /// Calls are safe from any thread unless they say otherwise. Getters read a local copy and never
 /// block. Setters check their values, throw `UsageError` for a bad one, and post to thread 0; of
 /// several calls that thread 0 has not seen yet, the last wins. The system may refuse or adjust a
-/// change, so it shows in the getters only with its event. Once the window has closed, all but
-/// `id` and `is_closed` throw `UsageError`.
+/// change, so it shows in the getters only with its event. The user may close a window at any
+/// moment, so a call on a closed one is harmless: a getter gives the last value, and a setter does
+/// nothing.
 class Window : public std::enable_shared_from_this<Window> {
  public:
   using GlFunction = void (*)();
@@ -68,7 +69,6 @@ class Window : public std::enable_shared_from_this<Window> {
   [[nodiscard]] bool is_closed() const noexcept { return closed_; }
 
   [[nodiscard]] WindowState state() const {
-    require_open("state()");
     const std::lock_guard lock{state_lock_};
     return state_;
   }
@@ -76,10 +76,10 @@ class Window : public std::enable_shared_from_this<Window> {
   [[nodiscard]] PixelSize framebuffer_size() const { return state().framebuffer; }
   /// As last set.
   [[nodiscard]] std::string title() const;
-  [[nodiscard]] bool vsync() const;
+  [[nodiscard]] bool vsync() const noexcept { return vsync_; }
   /// That of its monitor, in hertz. 60 if the system does not say.
-  [[nodiscard]] double refresh_rate() const;
-  [[nodiscard]] bool supports(Feature feature) const;
+  [[nodiscard]] double refresh_rate() const noexcept { return refresh_rate_; }
+  [[nodiscard]] bool supports(Feature feature) const noexcept;
 
   void set_title(std::string title);
   void set_size(Size size);
@@ -94,7 +94,7 @@ class Window : public std::enable_shared_from_this<Window> {
   void set_click_through(bool through);
   /// One picture in several sizes, each at most 1,024 pixels a side. None restores the default.
   void set_icon(std::vector<Picture> sizes);
-  void set_vsync(bool vsync);
+  void set_vsync(bool vsync) noexcept { vsync_ = vsync; }
 
   /// An `Application` shows its windows itself.
   void set_visible(bool visible);
@@ -118,9 +118,11 @@ class Window : public std::enable_shared_from_this<Window> {
 
   // These throw `UsageError` until a window that was opened in mid-run is ready.
 
+  /// The handles are null once it has closed.
   [[nodiscard]] NativeHandles native_handles() const;
   /// Takes a `VkInstance` and gives a `VkSurfaceKHR`, for a window with `GlApi::none`. Destroy it
-  /// before the window closes. Throws `PlatformError` if Vulkan refuses.
+  /// before the window closes. It is null if that has happened. Throws `PlatformError` if Vulkan
+  /// refuses.
   template <class Surface = std::uint64_t>
   [[nodiscard]] Surface create_vulkan_surface(void* instance) const {
     return std::bit_cast<Surface>(vulkan_surface(instance));
@@ -147,7 +149,6 @@ class Window : public std::enable_shared_from_this<Window> {
   Window(Platform& platform, const WindowOptions& options);
 
   [[nodiscard]] const WindowOptions& options() const noexcept { return options_; }
-  [[nodiscard]] bool has(Feature feature) const noexcept;
   /// Stamps an event and hands it to the callback. Thread 0.
   void emit(EventData data);
   void set_refresh_rate(double hertz) noexcept { refresh_rate_ = hertz; }
@@ -182,18 +183,12 @@ class Window : public std::enable_shared_from_this<Window> {
   friend Platform;
   friend detail::WindowAccess;
 
-  void require_open(const char* call) const {
-    if (closed_) [[unlikely]] {
-      refuse_closed(call);
-    }
-  }
-  void refuse_closed(const char* call) const;
   void require_ready(const char* call) const;
   void require_context(const char* call) const;
   [[nodiscard]] std::uint64_t vulkan_surface(void* instance) const;
   [[nodiscard]] bool can(Feature feature);
   template <class Change>
-  void change(const char* call, Change write);
+  void change(Change write);
   void apply_pending();
   void acknowledge(const Event& event);
 
@@ -206,11 +201,13 @@ class Window : public std::enable_shared_from_this<Window> {
 
   std::atomic<bool> ready_{false};  // The system's window exists.
   std::atomic<bool> closed_{false};
-  std::atomic<const detail::QueueCore*> still_open_for_{nullptr};  // Its last draws run there.
   std::atomic<bool> vsync_;
   std::atomic<double> refresh_rate_{60};
   std::atomic<unsigned> context_thread_{0};
   std::atomic<std::uint32_t> warned_{0};
+
+  // A call that uses the system's window from any thread holds it, and so does the closing.
+  mutable std::mutex life_mutex_;
 
   mutable detail::SpinLock state_lock_;
   WindowState state_;

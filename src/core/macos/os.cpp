@@ -1,5 +1,6 @@
 #include "core/os.hpp"
 
+#include <mach/mach.h>
 #include <malloc/malloc.h>
 #include <os/os_sync_wait_on_address.h>
 #include <pthread.h>
@@ -22,6 +23,10 @@ unsigned usable_cores() noexcept {
   static const unsigned count = std::max(1U, std::thread::hardware_concurrency());
   return count;
 }
+
+void reset_thread() noexcept { pthread_set_qos_class_self_np(QOS_CLASS_DEFAULT, 0); }
+
+bool is_thread_demoted() noexcept { return false; }
 
 // The class below this one also throttles disk reads, which is more than we promise.
 void make_thread_background() noexcept { pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0); }
@@ -47,6 +52,16 @@ void wait_on(std::atomic<std::uint32_t>& word, std::uint32_t expected,
 void wake(const std::atomic<std::uint32_t>* word) noexcept {
   os_sync_wake_by_address_any(const_cast<std::atomic<std::uint32_t>*>(word), sizeof *word,
                               OS_SYNC_WAKE_BY_ADDRESS_NONE);
+}
+
+ThreadProbe::ThreadProbe() noexcept : thread_(pthread_mach_thread_np(pthread_self())) {}
+
+bool ThreadProbe::is_asleep() noexcept {
+  thread_basic_info info{};
+  mach_msg_type_number_t count = THREAD_BASIC_INFO_COUNT;
+  return thread_info(thread_, THREAD_BASIC_INFO, reinterpret_cast<thread_info_t>(&info), &count) !=
+             KERN_SUCCESS ||
+         info.run_state != TH_STATE_RUNNING;
 }
 
 void release_free_memory() noexcept { malloc_zone_pressure_relief(nullptr, 0); }

@@ -61,9 +61,14 @@ unsigned usable_cores() noexcept {
   return count;
 }
 
-void make_thread_background() noexcept {
-  SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
-}
+// A new thread takes its cores and its priority from the process.
+void reset_thread() noexcept {}
+
+bool is_thread_demoted() noexcept { return false; }
+
+// Priorities are strict here: on a busy core a lower one runs only every four seconds, locks and
+// all. So background work keeps the normal one, and the frame thread stands above it.
+void make_thread_background() noexcept {}
 
 void make_thread_punctual() noexcept {
   SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_ABOVE_NORMAL);
@@ -101,6 +106,20 @@ void wake(const std::atomic<std::uint32_t>* word) noexcept {
     if (sleeper->word == word) SetEvent(sleeper->event);
   }
   ReleaseSRWLockShared(&bucket.lock);
+}
+
+ThreadProbe::ThreadProbe() noexcept : thread_(GetCurrentThreadId()) {}
+
+bool ThreadProbe::is_asleep() noexcept {
+  constexpr Duration three_ticks = std::chrono::milliseconds{48};  // Time is charged by the tick.
+  const Handle thread{OpenThread(THREAD_QUERY_INFORMATION, FALSE, thread_)};
+  FILETIME ignored{};
+  FILETIME kernel{};
+  FILETIME user{};
+  GetThreadTimes(thread.get(), &ignored, &ignored, &kernel, &user);
+  const auto used = std::bit_cast<std::uint64_t>(kernel) + std::bit_cast<std::uint64_t>(user);
+  if (std::exchange(used_, used) != used || used_at_ == TimePoint{}) used_at_ = Clock::now();
+  return Clock::now() - used_at_ >= three_ticks;
 }
 
 void release_free_memory() noexcept { _heapmin(); }

@@ -73,6 +73,7 @@ GlfwPlatform::GlfwPlatform(const std::shared_ptr<EventWait>& wait)
 #if !MAINSPRING_GLFW_3_4
   lack({Feature::confined_cursor, Feature::more_cursor_shapes, Feature::click_through});
 #endif
+  if (!system_->dialogs_need_thread_0()) give_dialogs_a_thread();
   refresh_monitors();
   living = this;
   glfwSetMonitorCallback([](GLFWmonitor* monitor, int event) {
@@ -118,7 +119,7 @@ TimePoint GlfwPlatform::next_poll() {
 }
 
 void GlfwPlatform::after_events() {
-  system_->check_connection();
+  system_->after_events();
   for (const auto& window : windows()) static_cast<GlfwWindow&>(*window).input().after_events();
   if (std::exchange(monitors_changed_, false)) {
     refresh_monitors();
@@ -162,9 +163,7 @@ std::vector<const char*> GlfwPlatform::vulkan_extensions() const {
   return {names, names + count};
 }
 
-void GlfwPlatform::write_clipboard(const std::string& text) {
-  glfwSetClipboardString(nullptr, text.c_str());
-}
+void GlfwPlatform::write_clipboard(const std::string& text) { system_->write_clipboard(text); }
 
 void GlfwPlatform::fetch_clipboard(std::function<void(ClipboardText)> answer,
                                    std::stop_token stop) {
@@ -176,6 +175,10 @@ void NativeSystem::wait_events(TimePoint deadline) {
   const Duration left = deadline - Clock::now();
   if (left > Duration::zero()) return glfwWaitEventsTimeout(to_seconds(left));
   glfwPollEvents();
+}
+
+void NativeSystem::write_clipboard(const std::string& text) {
+  glfwSetClipboardString(nullptr, text.c_str());
 }
 
 void NativeSystem::fetch_clipboard(const std::function<void(ClipboardText)>& answer,

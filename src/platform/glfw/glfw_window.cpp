@@ -60,10 +60,8 @@ WindowState GlfwWindow::open() {
   create();
   glfwSetWindowUserPointer(handle_, this);
   try {
-    native_ = platform_.system().attach(handle_, options(), [this, queue = platform_.main_queue()] {
-      queue.async([self = std::static_pointer_cast<GlfwWindow>(shared_from_this())] {
-        self->emit(WindowExposed{});
-      });
+    native_ = platform_.system().attach(handle_, options(), [weak = weak_from_this()](auto data) {
+      if (const auto window = weak.lock()) window->inject(data);
     });
   } catch (...) {
     destroy();
@@ -78,7 +76,7 @@ WindowState GlfwWindow::open() {
   glfwGetWindowContentScale(handle_, &scale, nullptr);
   now_.scale = static_cast<double>(scale);
   now_.maximized = options().maximized;
-  if (has(Feature::position)) {
+  if (supports(Feature::position)) {
     Position& position = now_.position.emplace();
     glfwGetWindowPos(handle_, &position.x, &position.y);
   }

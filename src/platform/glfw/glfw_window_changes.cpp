@@ -70,7 +70,7 @@ void GlfwWindow::apply_geometry(const WindowChanges& changes) {
   }
 
   // On Wayland GLFW makes such changes itself, and calls back for only some of them.
-  if (!has(Feature::position) && (changes.size || changes.fullscreen || changes.visible)) {
+  if (!supports(Feature::position) && (changes.size || changes.fullscreen || changes.visible)) {
     WindowResized size;
     glfwGetWindowSize(handle_, &size.width, &size.height);
     report(size);

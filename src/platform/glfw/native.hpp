@@ -53,19 +53,24 @@ class NativeSystem {
   /// Whether a context can be shared only while no thread has it current.
   [[nodiscard]] virtual bool needs_root_context() const { return false; }
 
+  /// Whether a native dialog must run on thread 0. It then pumps our events itself.
+  [[nodiscard]] virtual bool dialogs_need_thread_0() const { return true; }
+
   /// Handles events, after waiting for one until the deadline. By default it is GLFW's wait.
   virtual void wait_events(TimePoint deadline);
   /// Ends that wait. Any thread.
   virtual void wake() noexcept { glfwPostEmptyEvent(); }
   /// GLFW has just handled events. Throws `PlatformError` if the connection is lost.
-  virtual void check_connection() {}
+  virtual void after_events() {}
 
   virtual void hint_window(const WindowOptions& /*options*/) {}
-  /// `uncovered` may be called from any thread, until the result is destroyed.
+  /// Sends an event of one window that GLFW does not. Any thread, also after that has closed.
+  using Inject = std::function<void(EventData)>;
   [[nodiscard]] virtual std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
                                                              const WindowOptions& options,
-                                                             std::function<void()> uncovered) = 0;
+                                                             Inject inject) = 0;
 
+  virtual void write_clipboard(const std::string& text);
   /// By default it asks GLFW, and answers at once.
   virtual void fetch_clipboard(const std::function<void(ClipboardText)>& answer,
                                const std::stop_token& stop);

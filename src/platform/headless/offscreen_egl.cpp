@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "platform/checks.hpp"
 #include "platform/headless/offscreen.hpp"
+#include "platform/headless/offscreen_egl_back_buffer.hpp"
 
 namespace mainspring::detail {
 namespace {
@@ -70,7 +72,10 @@ class EglOffscreen final : public Offscreen {
   }
   ~EglOffscreen() override { eglDestroyContext(display(), context_); }
 
-  void bind() override { bind_to(surface_.get()); }
+  void bind() override {
+    bind_to(surface_.get());
+    if (!std::exchange(was_bound_, true) && gl_.api != GlApi::es) imitate_back_buffer();
+  }
 
   void unbind() noexcept override { eglReleaseThread(); }
 
@@ -121,6 +126,7 @@ class EglOffscreen final : public Offscreen {
   Surface surface_;
   PixelSize size_;
   EGLContext context_ = EGL_NO_CONTEXT;
+  bool was_bound_ = false;
 };
 
 }  // namespace

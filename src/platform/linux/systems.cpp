@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "platform/linux/wayland_drop_guard.hpp"
+
 namespace mainspring::detail {
 namespace {
 
@@ -18,6 +20,7 @@ void NativeSystem::before_init() {
   bool wayland = false;
 #ifdef MAINSPRING_WAYLAND
   wayland = is_set("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_WAYLAND) == GLFW_TRUE;
+  if (wayland) DropGuard::install();
 #endif
   glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
 #endif

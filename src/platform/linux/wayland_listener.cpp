@@ -1,7 +1,6 @@
 #include "platform/linux/wayland_listener.hpp"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -9,29 +8,16 @@
 
 #include "core/os.hpp"
 #include "core/threads.hpp"
-#include "mainspring/core/error.hpp"
 #include "platform/glfw/glfw.hpp"
 
 namespace mainspring::detail {
 
-WaylandListener::Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-void WaylandListener::Descriptor::drain() const noexcept {
-  std::array<char, 4096> ignored{};
-  while (read(number_, ignored.data(), ignored.size()) > 0) {
-  }
-}
-
 WaylandListener::WaylandListener(wl_display* display)
     : display_(display),
-      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       devices_(access("/dev/input", R_OK) == 0 ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1),
       queue_(wl_display_create_queue(display)) {
   inotify_add_watch(devices_.number(), "/dev/input", IN_CREATE | IN_ATTRIB);
   try {
-    if (wake_.number() < 0) throw PlatformError("No file descriptor is left. Raise the limit.");
     thread_ = start_thread("wayland", [this] { listen(); });
   } catch (...) {
     wl_event_queue_destroy(queue_);
@@ -41,13 +27,13 @@ WaylandListener::WaylandListener(wl_display* display)
 
 WaylandListener::~WaylandListener() {
   stopping_ = true;
-  eventfd_write(wake_.number(), 1);
+  wake_.ring();
   thread_.join();
   wl_event_queue_destroy(queue_);
 }
 
 void WaylandListener::expect_callback() noexcept {
-  if (expected_++ == 0) eventfd_write(wake_.number(), 1);
+  if (expected_++ == 0) wake_.ring();
 }
 
 bool WaylandListener::begin_read() {

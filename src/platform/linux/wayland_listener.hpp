@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "platform/linux/descriptor.hpp"
+
 namespace mainspring::detail {
 
 /// A thread that hears the compositor's frame callbacks the moment they come. Thread 0 may be
@@ -29,24 +31,11 @@ class WaylandListener {
   void forget_callback() noexcept { --expected_; }
 
  private:
-  class Descriptor {
-   public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor();
-    [[nodiscard]] int number() const noexcept { return number_; }
-    void drain() const noexcept;
-
-   private:
-    int number_;
-  };
-
   void listen();
   bool begin_read();
 
   wl_display* display_;
-  Descriptor wake_;
+  Doorbell wake_;
   Descriptor devices_;
   wl_event_queue* queue_;
   std::atomic<bool> stopping_{false};

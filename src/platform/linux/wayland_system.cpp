@@ -1,9 +1,9 @@
-
-
 #include <condition_variable>
 #include <utility>
 
 #include "platform/linux/systems.hpp"
+#include "platform/linux/wayland_data.hpp"
+#include "platform/linux/wayland_drop_guard.hpp"
 #include "platform/linux/wayland_listener.hpp"
 
 // Weak, so that we also link with a GLFW that was built without Wayland.
@@ -22,17 +22,20 @@ constexpr Duration patience = 80ms;
 
 class WaylandWindow final : public NativeWindow {
  public:
-  WaylandWindow(WaylandListener& listener, GLFWwindow* window, bool frame_callbacks,
-                std::function<void()> uncovered)
+  WaylandWindow(WaylandListener& listener, WaylandData& data, GLFWwindow* window,
+                bool frame_callbacks, NativeSystem::Inject inject)
       : listener_(listener),
+        data_(data),
         surface_(glfwGetWaylandWindow(window)),
         wrapper_(static_cast<wl_surface*>(wl_proxy_create_wrapper(surface_))),
         frame_callbacks_(frame_callbacks),
-        uncovered_(std::move(uncovered)) {
+        inject_(std::move(inject)) {
+    data_.windows.emplace(surface_, inject_);
     wl_proxy_set_queue(reinterpret_cast<wl_proxy*>(wrapper_), listener_.queue());
   }
 
   ~WaylandWindow() override {
+    data_.windows.erase(surface_);
     const std::lock_guard lock{listener_.mutex()};
     if (callback_ != nullptr) end_callback();
     wl_proxy_wrapper_destroy(wrapper_);
@@ -117,7 +120,7 @@ class WaylandWindow final : public NativeWindow {
 
     end_callback();
     done_.notify_all();
-    if (now >= asked_at_ + patience) uncovered_();
+    if (now >= asked_at_ + patience) inject_(WindowExposed{});
   }
 
   void end_callback() {
@@ -126,11 +129,12 @@ class WaylandWindow final : public NativeWindow {
   }
 
   WaylandListener& listener_;
+  WaylandData& data_;
   wl_display* display_ = glfwGetWaylandDisplay();
   wl_surface* surface_;
   wl_surface* wrapper_;  // Its callbacks go to the listener's queue.
   const bool frame_callbacks_;
-  std::function<void()> uncovered_;
+  NativeSystem::Inject inject_;
   void (*clear_)(unsigned) = nullptr;
   std::mutex surface_mutex_;  // A picture that reached it after it was hidden would be an error.
 
@@ -152,18 +156,28 @@ class WaylandSystem final : public NativeSystem {
             Feature::icon,     Feature::pointer_warp, Feature::exclusive_fullscreen};
   }
 
-  // GLFW reports a lost connection only as endless close requests.
-  void check_connection() override {
+  [[nodiscard]] bool dialogs_need_thread_0() const override { return false; }
+
+  void wait_events(TimePoint deadline) override {
+    const DropGuard guard;
+    NativeSystem::wait_events(deadline);
+  }
+
+  void after_events() override {
+    // GLFW reports a lost connection only as endless close requests.
     if (wl_display_get_error(glfwGetWaylandDisplay()) != 0 && !std::exchange(lost_, true)) {
       throw PlatformError("The connection to the Wayland compositor was lost.");
     }
+    const DropGuard guard;
+    data_.after_events();
   }
 
-  // Text that we have just set can be read only once the compositor has offered it back.
+  void write_clipboard(const std::string& text) override { data_.write_clipboard(text); }
+
   void fetch_clipboard(const std::function<void(ClipboardText)>& answer,
                        const std::stop_token& stop) override {
-    wl_display_roundtrip(glfwGetWaylandDisplay());
-    NativeSystem::fetch_clipboard(answer, stop);
+    const DropGuard guard;
+    data_.fetch_clipboard(answer, stop);
   }
 
   void hint_window([[maybe_unused]] const WindowOptions& options) override {
@@ -176,13 +190,14 @@ class WaylandSystem final : public NativeSystem {
 
   [[nodiscard]] std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
                                                      const WindowOptions& options,
-                                                     std::function<void()> uncovered) override {
-    return std::make_unique<WaylandWindow>(listener_, window, options.frame_callbacks,
-                                           std::move(uncovered));
+                                                     Inject inject) override {
+    return std::make_unique<WaylandWindow>(listener_, data_, window, options.frame_callbacks,
+                                           std::move(inject));
   }
 
  private:
   WaylandListener listener_{glfwGetWaylandDisplay()};
+  WaylandData data_{glfwGetWaylandDisplay()};
   bool lost_ = false;
 };
 

@@ -1,14 +1,11 @@
-#include <fmt/format.h>
-
-#include <cstdlib>
+#include <optional>
+#include <utility>
 
 #include "mainspring/core/log.hpp"
-#include "mainspring/dispatch/scope.hpp"
 #include "platform/linux/systems.hpp"
-#include "platform/linux/x11_clipboard.hpp"
-
-// After ours, whose names its macros would replace.
-#include <X11/Xlib.h>
+#include "platform/linux/x11_drops.hpp"
+#include "platform/linux/x11_owner.hpp"
+#include "platform/linux/x11_reader.hpp"
 
 // Weak, so that we also link with a GLFW that was built without X11.
 extern "C" {
@@ -19,15 +16,15 @@ extern "C" {
 namespace mainspring::detail {
 namespace {
 
-// Xlib allows no return from here, and by default calls exit() under our live threads.
-[[noreturn]] int on_lost_connection(Display* /*display*/) {
-  log::library(log::Level::critical, "The connection to the X server was lost.");
-  std::_Exit(EXIT_FAILURE);
-}
+using namespace std::chrono_literals;
 
 class X11Window final : public NativeWindow {
  public:
-  explicit X11Window(GLFWwindow* window) : window_(glfwGetX11Window(window)) {}
+  X11Window(GLFWwindow* window, X11Drops& drops, NativeSystem::Inject inject)
+      : window_(glfwGetX11Window(window)), drops_(drops) {
+    drops_.windows.emplace(window_, std::move(inject));
+  }
+  ~X11Window() override { drops_.windows.erase(window_); }
 
   [[nodiscard]] NativeHandles handles() const override {
     return {WindowSystem::x11, display_, window_};
@@ -41,6 +38,10 @@ class X11Window final : public NativeWindow {
     return RefreshSource::none;
   }
 
+  void swap(GLFWwindow* window) override {
+    if (!X11Errors::connection_is_lost()) glfwSwapBuffers(window);
+  }
+
   // The driver reads the connection for its replies, and so moves events from the socket into
   // Xlib's queue. Thread 0 polls only the socket, and would sleep on them.
   void after_gl_calls() noexcept override {
@@ -50,12 +51,28 @@ class X11Window final : public NativeWindow {
  private:
   Display* display_ = glfwGetX11Display();
   ::Window window_;
+  X11Drops& drops_;
 };
 
 class X11System final : public NativeSystem {
  public:
-  X11System() : replaced_handler_(XSetIOErrorHandler(on_lost_connection)) {}
-  ~X11System() override { XSetIOErrorHandler(replaced_handler_); }
+  // The errors of the last answers to other programs must come while we still ignore them.
+  ~X11System() override { XSync(display_, False); }
+
+  [[nodiscard]] bool dialogs_need_thread_0() const override { return false; }
+
+  // GLFW's wait would spin on the dead socket.
+  void wait_events(TimePoint deadline) override {
+    if (!X11Errors::connection_is_lost()) return NativeSystem::wait_events(deadline);
+    if (reported_loss_) Signal{}.wait_until(std::min(deadline, Clock::now() + 1ms));
+  }
+
+  void after_events() override {
+    if (X11Errors::connection_is_lost() && !std::exchange(reported_loss_, true)) {
+      throw PlatformError("The connection to the X server was lost.");
+    }
+    drops_.read_new();
+  }
 
   void hint_window(const WindowOptions& options) override {
     glfwWindowHintString(GLFW_X11_CLASS_NAME, options.app_id.c_str());
@@ -64,27 +81,36 @@ class X11System final : public NativeSystem {
 
   [[nodiscard]] std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
                                                      const WindowOptions& /*options*/,
-                                                     std::function<void()> /*uncovered*/) override {
-    return std::make_unique<X11Window>(window);
+                                                     Inject inject) override {
+    return std::make_unique<X11Window>(window, drops_, std::move(inject));
   }
 
-  // GLFW's own read blocks thread 0 for ever if the owner hangs.
+  void write_clipboard(const std::string& text) override {
+    try {
+      if (!owner_) owner_.emplace(display_name_);
+      owner_->offer(text);
+    } catch (const PlatformError& error) {
+      log::library(log::Level::error, "The clipboard could not be set. {}", error.what());
+    }
+  }
+
   void fetch_clipboard(const std::function<void(ClipboardText)>& answer,
                        const std::stop_token& stop) override {
-    XSync(glfwGetX11Display(), False);  // The server must know of our own last write.
-    const TimePoint deadline = Clock::now() + clipboard_timeout;
-    reads_.async(global_queue(Priority::blocking),
-                 [=, own_stop = reads_.stop_token(),
-                  name = std::string{XDisplayString(glfwGetX11Display())}] {
-                   answer(read_x11_clipboard(name, deadline, [&] {
-                     return stop.stop_requested() || own_stop.stop_requested();
-                   }));
-                 });
+    transfers_.read_clipboard(
+        [this](const TransferLimits& limits) {
+          return X11Reader{display_name_, limits}.clipboard();
+        },
+        answer, stop);
   }
 
  private:
-  XIOErrorHandler replaced_handler_;
-  Scope reads_;
+  Display* const display_ = glfwGetX11Display();
+  const std::string display_name_ = XDisplayString(display_);
+  X11Errors errors_{display_};
+  bool reported_loss_ = false;
+  std::optional<X11Owner> owner_;  // From the first copy on.
+  Transfers transfers_;
+  X11Drops drops_{display_, transfers_};
 };
 
 }  // namespace

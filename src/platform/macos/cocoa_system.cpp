@@ -92,7 +92,7 @@ class CocoaSystem final : public NativeSystem {
 
   [[nodiscard]] std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
                                                      const WindowOptions& /*options*/,
-                                                     std::function<void()> /*uncovered*/) override {
+                                                     Inject /*inject*/) override {
     return std::make_unique<CocoaWindow>(window);
   }
 

@@ -3,6 +3,7 @@
 
 #include "core/windows/win32.hpp"
 #include "platform/glfw/native.hpp"
+#include "platform/signal_handlers.hpp"
 
 #define GLFW_EXPOSE_NATIVE_WIN32
 #include <GLFW/glfw3native.h>
@@ -12,13 +13,23 @@ namespace {
 
 class Win32Window final : public NativeWindow {
  public:
-  explicit Win32Window(GLFWwindow* window) : window_(glfwGetWin32Window(window)) {}
+  explicit Win32Window(GLFWwindow* window) : window_(glfwGetWin32Window(window)) {
+    glfw_procedure_ = std::bit_cast<WNDPROC>(
+        SetWindowLongPtrW(window_, GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(&on_message)));
+  }
 
   [[nodiscard]] NativeHandles handles() const override {
     return {WindowSystem::win32, nullptr, reinterpret_cast<std::uintptr_t>(window_)};
   }
 
  private:
+  // GLFW ignores the end of the session, and the system tells a process's windows in no set order.
+  static LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM first, LPARAM second) {
+    if (message == WM_ENDSESSION && first != FALSE) std::ignore = os::note_quit_signal(false);
+    return CallWindowProcW(glfw_procedure_, window, message, first, second);
+  }
+
+  static inline WNDPROC glfw_procedure_ = nullptr;  // The same for every window.
   HWND window_;
 };
 
@@ -57,7 +68,7 @@ class Win32System final : public NativeSystem {
 
   [[nodiscard]] std::unique_ptr<NativeWindow> attach(GLFWwindow* window,
                                                      const WindowOptions& /*options*/,
-                                                     std::function<void()> /*uncovered*/) override {
+                                                     Inject /*inject*/) override {
     return std::make_unique<Win32Window>(window);
   }
 

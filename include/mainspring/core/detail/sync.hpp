@@ -23,12 +23,13 @@ inline void prefetch_to_write([[maybe_unused]] const void* memory) noexcept {
 }
 
 /// A lock for sections of a few instructions. A waiter soon sleeps, so a holder that was
-/// preempted gets its core back.
+/// preempted gets its core back. A background thread then lets that waiter go first.
 class SpinLock {
  public:
   void lock() noexcept {
-    // Acquire pairs with the release in unlock().
-    if (locked_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
+    // The load is a hint. Acquire pairs with the release in unlock().
+    if (sleepers_.load(std::memory_order_relaxed) > 0 ||
+        locked_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
       lock_contended();
     }
   }
@@ -38,6 +39,7 @@ class SpinLock {
   void lock_contended() noexcept;
 
   std::atomic<bool> locked_{false};
+  std::atomic<std::uint16_t> sleepers_{0};  // Those that are not background threads.
 };
 
 /// A flag that one thread sleeps on. The sleeper may destroy it as soon as it sees it set.

@@ -53,6 +53,7 @@ enum class Entry : std::uint8_t {
   plain,
   barrier,  ///< It runs alone, even on a concurrent queue.
   cleanup,  ///< A queue that is shutting down still takes it.
+  parting,  ///< Part of what `on_detach` began. A pinned queue takes it like `cleanup`.
   hop,      ///< The job that posts it ends at once, so the same worker may run it next.
 };
 

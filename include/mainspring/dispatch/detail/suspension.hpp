@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <exception>
 #include <memory>
+#include <span>
 #include <utility>
 
+#include "mainspring/dispatch/detail/burst.hpp"
 #include "mainspring/dispatch/queue.hpp"
 
 // The work of every awaiter is out of line. Once a coroutine is handed to another thread its frame
@@ -19,6 +21,14 @@ struct PromiseBase {
   ScopeState* scope = nullptr;
   Suspension* parent = nullptr;  ///< Null if a scope spawned it.
   std::exception_ptr error;
+  bool parting = false;  ///< `on_detach` began it, so it goes on when its scope stops.
+  BurstCounted counted;
+};
+
+/// A coroutine that another one starts and waits for.
+struct Child {
+  std::coroutine_handle<> handle;
+  PromiseBase* promise;
 };
 
 /// Ends a coroutine: wakes its parent, or destroys it and tells its scope.
@@ -38,8 +48,8 @@ class Suspension {
   void release(bool may_run_here) noexcept;
   void cancel() noexcept;
 
-  /// Unwinds one coroutine of `scope` that waits for a queue which the caller holds, if there is
-  /// one.
+  /// Unwinds the coroutines of `scope` that wait for a queue which the caller holds. Returns
+  /// whether there were any.
   static bool unwind_held_up(ScopeState& scope) noexcept;
 
  protected:
@@ -47,6 +57,7 @@ class Suspension {
   void bind(std::coroutine_handle<Promise> handle) noexcept {
     handle_ = handle;
     scope_ = handle.promise().scope;
+    parting_ = handle.promise().parting;
   }
   [[nodiscard]] ScopeState* scope() const noexcept { return scope_; }
 
@@ -60,19 +71,25 @@ class Suspension {
   /// Returns false if every other hold is gone, and the coroutine goes on here.
   bool suspend() noexcept;
 
-  /// Runs `child` up to its first suspension. It releases one hold when it ends.
-  void start_child(std::coroutine_handle<> child, PromiseBase& promise, bool last) noexcept;
+  /// Runs each of `children` up to its first suspension, and goes on when all have ended. It takes
+  /// the place of `prepare` and `suspend`, and returns what that does.
+  bool await_children(std::span<const Child> children);
 
   void throw_if_cancelled() const;
 
  private:
   class Resume;
+  class Trampoline;
 
   std::coroutine_handle<> handle_;
   ScopeState* scope_ = nullptr;
   std::shared_ptr<QueueCore> home_;
   std::atomic<std::size_t> holds_{0};
   bool cancelled_ = false;
+  bool parting_ = false;
+  // For the `Trampoline` that it is on.
+  Suspension* below_ = nullptr;
+  std::span<const Child> unstarted_;
 };
 
 }  // namespace mainspring::detail

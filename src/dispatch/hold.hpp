@@ -1,0 +1,57 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/os.hpp"
+#include "dispatch/tracker.hpp"
+
+namespace mainspring::detail {
+
+class ConcurrentCore;
+
+/// Keeps a scope's work from starting while the object that it points at is being constructed.
+/// If that constructor throws, C++ destroys the object's members before it destroys the base class
+/// that has the scope, and tells nobody. So only work that has not started is safe.
+///
+/// A held job keeps its place in its queue. It starts early if the constructor waits for it.
+class Hold {
+ public:
+  explicit Hold(Tracker& scope) noexcept : scope_(scope) {}
+
+  /// The calling thread is the one that runs the constructor.
+  void begin() noexcept;
+  void lift() noexcept;
+
+  /// Each job of the scope calls it first. It blocks until the job may start.
+  void pass() noexcept {
+    if (scope_.active_hold() != nullptr) [[unlikely]] {
+      wait_for_constructor();
+    }
+  }
+
+  /// Sets a job for a concurrent queue aside, so that many of them do not block a worker each.
+  /// Returns false if it must be posted as usual.
+  bool park(QueueCore& queue, JobRef job);
+
+ private:
+  struct Parked {
+    ConcurrentCore* queue;
+    JobList jobs{ChunkCache::pick()};
+  };
+
+  void wait_for_constructor() noexcept;
+  void unpark(ConcurrentCore& queue) noexcept;
+
+  Tracker& scope_;
+  const ThreadState* builder_ = nullptr;
+  std::optional<os::ThreadProbe> probe_;
+
+  SpinLock lock_;  // Guards the two below.
+  std::list<Parked> parked_;
+  std::vector<Signal*> waiting_;
+};
+
+}  // namespace mainspring::detail

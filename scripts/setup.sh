@@ -19,7 +19,7 @@ debian_packages() {
     libraries) echo libglfw3-dev libspdlog-dev libfmt-dev libegl-dev libgl-dev libopengl-dev libepoxy-dev \
       libpng-dev nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
     tests) echo xvfb xauth openbox xdotool wmctrl xclip x11-utils x11-xkb-utils libx11-data libxtst-dev \
-      sway grim libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
+      sway grim wl-clipboard libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
     windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson \
       libcli11-dev nlohmann-json3-dev ;;
     clang) echo clang libclang-rt-dev ;;

@@ -11,6 +11,7 @@ displays=x11
 
 build/tests/stress headless 0 $((100000 / divisor))
 taskset -c 0 build/tests/stress headless 100000 $((10000 / divisor))
+taskset -c 0 build/tests/stress busy 110000 $((1000 / divisor))
 build/tests/stress offscreen 200000 $((1000 / divisor))
 for display in $displays; do
   tests/rig/with-display "$display" build/tests/stress display 300000 $((500 / divisor))

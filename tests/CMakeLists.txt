@@ -34,8 +34,8 @@ function(mainspring_run name)
 endfunction()
 
 mainspring_tests(dispatch_tests SOURCES
-  core/core_test.cpp dispatch/coroutine_test.cpp dispatch/model_test.cpp dispatch/pool_test.cpp
-  dispatch/queue_test.cpp dispatch/timer_test.cpp)
+  core/core_test.cpp dispatch/coroutine_test.cpp dispatch/exit_test.cpp dispatch/model_test.cpp
+  dispatch/pool_test.cpp dispatch/queue_test.cpp dispatch/timer_test.cpp)
 # Both compilers have coroutine faults that show only when they optimise.
 if(NOT MSVC)
   set_source_files_properties(dispatch/coroutine_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -61,8 +61,8 @@ target_compile_options(random_program PRIVATE ${quick})
 mainspring_warnings(random_program)
 
 mainspring_tests(headless_tests LINK mainspring::mainspring random_program SOURCES
-  app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp app/shutdown_test.cpp
-  events/events_test.cpp platform/nested_loop_test.cpp platform/window_test.cpp
+  app/construction_test.cpp app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp
+  app/shutdown_test.cpp events/events_test.cpp platform/nested_loop_test.cpp platform/window_test.cpp
   platform/windows_macros_test.cpp replay/driver_test.cpp timing/clocks_test.cpp
   timing/pacer_test.cpp)
 set_source_files_properties(platform/windows_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -83,8 +83,8 @@ endif()
 if(TARGET keep_libraries) # Mesa 22 leaks such a surface, also in a program that calls only EGL.
   string(APPEND left_out ":OffscreenGl.TheFramebufferIsMultisampled")
 endif()
-if(WIN32) # It has console events in place of signals, which win32_test.cpp covers.
-  string(APPEND left_out ":*Signal*:*CtrlC*")
+if(NOT WIN32) # It has console events in place of signals, which win32_test.cpp covers.
+  target_sources(headless_tests PRIVATE app/posix/signals_test.cpp)
 endif()
 mainspring_run(headless COMMAND headless_tests "--gtest_filter=-${left_out}")
 

@@ -1,9 +1,10 @@
 # The tests that need Linux: they replace parts of its C library, or use its displays.
 
-# A sanitizer brings its own operator new and pthread_create.
+# A sanitizer brings its own allocator and pthread_create, and does not follow a fork.
 if(NOT sanitized)
   mainspring_tests(resource_tests LINK mainspring::mainspring ${CMAKE_DL_LIBS} SOURCES
-    app/memory_test.cpp app/no_threads_test.cpp support/allocations.cpp)
+    app/memory_test.cpp app/no_threads_test.cpp dispatch/linux/process_test.cpp
+    support/allocations.cpp)
   mainspring_run(resources COMMAND resource_tests)
 endif()
 
@@ -11,7 +12,7 @@ mainspring_program(stress SOURCES stress.cpp LINK random_program)
 set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 mainspring_tests(display_tests LINK mainspring::mainspring rig random_program SOURCES
-  display/desktop_test.cpp display/x11_test.cpp)
+  display/desktop_test.cpp display/scene_test.cpp display/x11_test.cpp display/x11_transfers_test.cpp)
 
 # Only for the runs that close one window among others. The rest still check what we hand to Mesa.
 set(closes_windows "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/mesa.supp'")
@@ -25,8 +26,12 @@ endfunction()
 on_display(x11 x11 "X11*:AnyDisplay.*:Display*" ${closes_windows})
 on_display(x11_lost x11 "LostDisplay*")
 if(MAINSPRING_WAYLAND_FOUND)
+  mainspring_program(drag_source SOURCES rig/drag_source.cpp LINK mainspring::mainspring PkgConfig::MAINSPRING_WAYLAND)
+  set_target_properties(drag_source PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(drag_source PRIVATE ${quick})
   target_sources(display_tests PRIVATE display/wayland_test.cpp)
-  on_display(wayland wayland "Wayland.*:AnyDisplay.*:Display*" ${closes_windows})
+  target_compile_definitions(display_tests PRIVATE DRAG_SOURCE="$<TARGET_FILE:drag_source>")
+  on_display(wayland wayland "Wayland*:AnyDisplay.*:Display*" ${closes_windows})
   on_display(wayland_lost wayland "LostDisplay*")
 endif()
 if(TARGET snow)

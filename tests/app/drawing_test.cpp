@@ -123,6 +123,30 @@ TEST_P(Drawing, WindowsShareObjectsAndEachHasItsOwnPictureAndInput) {
   });
 }
 
+class Closing : public EveryMode {};
+IN_EVERY_MODE(Closing);
+
+TEST_P(Closing, AParallelLoopMayAskAboutWindowsThatAreNewOrClosed) {
+  Script app{for_frames(50)};
+  std::vector<std::shared_ptr<ms::Window>> closed;
+  app.update = [&](ms::Frame& frame) {
+    std::vector<std::shared_ptr<ms::Window>> windows = std::exchange(closed, {});
+    while (closed.size() < 4)
+      closed.push_back(windows.emplace_back(app.open_window(plain().window)));
+    ms::parallel_for(64, [&](std::size_t i) {
+      std::this_thread::yield();
+      const ms::Window& window = *windows[i % windows.size()];
+      EXPECT_FALSE(frame.input(window).down(ms::Key::a));
+      EXPECT_FALSE(frame.visible(window) && window.is_closed());
+    });
+    for (const auto& window : windows) {
+      if (window->is_closed()) frame.draw(*window, [] { ADD_FAILURE(); });
+      app.close_window(*window);
+    }
+  };
+  EXPECT_EQ(app.run(), 0);
+}
+
 class Split : public EveryMode {};
 IN_MODES(Split, ms::Threads::split);
 

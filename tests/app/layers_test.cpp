@@ -78,8 +78,10 @@ TEST_P(Layers, ARemovedOneOutlivesItsWorkAndNoFrameWaitsForThat) {
   layer.spawn([&]() -> ms::Task<> {
     for (;;) co_await app.next_frame();
   });
-  layer.update = [&](ms::Frame&) { app.remove_layer(layer); };
-  started.wait();
+  layer.update = [&](ms::Frame&) {
+    started.wait();
+    app.remove_layer(layer);
+  };
   app.run();
   EXPECT_EQ(journal.text(), "task destroyed");
 }

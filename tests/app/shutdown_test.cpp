@@ -1,5 +1,4 @@
 #include <cmath>
-#include <csignal>
 
 #include "support/random_program.hpp"
 #include "support/script.hpp"
@@ -87,14 +86,62 @@ TEST_P(Shutdown, AConstructorThatThrowsRunsNoTaskOnTheDeadObject) {
   EXPECT_EQ(token.use_count(), 1);
 }
 
-TEST_P(Shutdown, ASignalQuitsInGoodOrder) {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    Script app{plain()};
-    bool detached = false;
-    app.attach = [signal] { std::raise(signal); };
-    app.detach = [&] { detached = true; };
-    EXPECT_EQ(app.run(), 0);
-    EXPECT_TRUE(detached);
+TEST_P(Shutdown, WhatOnDetachGivesToAScopeRunsToItsEnd) {
+  Script app{for_frames(2)};
+  const auto disk = ms::Queue::serial("disk", ms::Priority::blocking);
+  std::atomic<int> saved = 0;
+  const auto save_in = [&](const ms::Scope& scope) {
+    disk.async([&] { EXPECT_TRUE(eventually([&] { return scope.stopped(); })); });
+    scope.async(disk, [&] { scope.async(app.main_queue(), [&] { ++saved; }); });
+    scope.spawn(disk, [&]() -> ms::Task<> {
+      co_await app.frame_queue();
+      ++saved;
+      co_await ms::delay(24h);
+    });
+  };
+  auto& removed = app.push_layer<ScriptedLayer>();
+  removed.update = [&](ms::Frame&) { app.remove_layer(removed); };
+  removed.detach = [&] { save_in(removed.scope()); };
+  app.detach = [&] { save_in(app.scope()); };
+  app.run();
+  EXPECT_EQ(saved, 4);
+}
+
+TEST_P(Shutdown, DoesNotWaitForATaskThatOnlyAMembersDestructorEnds) {
+  for (const ms::Queue& queue : {ms::global_queue(), ms::Queue::serial("watcher")}) {
+    Journal journal;
+    {
+      Script app{for_frames(1)};
+      const ms::Scope member;
+      Latch started;
+      member.async(queue, [&] {
+        started.open();
+        EXPECT_TRUE(eventually([&] { return member.stopped(); }));
+      });
+      started.wait();
+      member.async(queue, [&] { journal.add("accepted"); });
+      EXPECT_EQ(app.run(), 0);
+      EXPECT_FALSE(member.stopped());
+    }
+    EXPECT_EQ(journal.text(), "accepted");
+  }
+}
+
+TEST(ShutdownDeathTest, AnExitFromAHookRunsTheTasksOfEveryQueue) {
+  const auto exit_from_a_hook = [](ms::Threads threads) {
+    Script app{{.window = {.gl = {.api = ms::GlApi::none}}, .threads = threads, .headless = true}};
+    app.update = [&](ms::Frame&) {
+      for (const ms::Queue& queue :
+           {app.main_queue(), app.frame_queue(), ms::Queue{app.gl_queue()}, ms::global_queue()}) {
+        queue.async([&] { app.frame_queue().async([] { std::fputs("saved ", stderr); }); });
+      }
+      std::exit(3);  // NOLINT(concurrency-mt-unsafe): that is what is tested.
+    };
+    app.run();
+  };
+  for (const auto threads : {ms::Threads::frame, ms::Threads::split, ms::Threads::single}) {
+    EXPECT_EXIT(exit_from_a_hook(threads), testing::ExitedWithCode(3),
+                "^saved saved saved saved $");
   }
 }
 
@@ -104,17 +151,6 @@ TEST_P(Shutdown, RunningTwiceOrElsewhereIsRefused) {
   app.update = [&](ms::Frame&) { EXPECT_THROW(app.run(), ms::UsageError); };
   EXPECT_EQ(app.run(), 0);
   EXPECT_TRUE(contains(message_of([&] { app.run(); }), "twice"));
-}
-
-TEST(ShutdownDeathTest, ASecondCtrlCEndsAHungProgram) {
-  const auto hang = [] {
-    Script app{{.window = {.gl = {.api = ms::GlApi::none}}, .headless = true}};
-    app.update = [](ms::Frame&) {
-      std::ignore = eventually([] { return std::raise(SIGINT) != 0; });
-    };
-    app.run();
-  };
-  EXPECT_DEATH(hang(), "second Ctrl");
 }
 
 TEST(Options, ABadOneIsRefusedWithItsRange) {

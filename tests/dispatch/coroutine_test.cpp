@@ -230,4 +230,63 @@ TEST(Coroutine, BlockingOnTheCallersOwnQueueThrows) {
   queue.sync([] {});
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine takes its parameters by value.
+ms::Task<int> descend(int depth, std::function<ms::Task<>()> at_bottom) {
+  if (depth == 0) {
+    co_await at_bottom();
+    co_return 0;
+  }
+  ms::Task<int> below = descend(depth - 1, at_bottom);
+  if (depth % 2 == 0) co_return 1 + co_await std::move(below);
+  const auto [first, second] = co_await ms::when_all(std::move(below), value(1));
+  co_return first + second;
+}
+
+TEST(Coroutine, AChainOfAHundredThousandNeedsNoStackDownOrUp) {
+  const auto queue = ms::Queue::serial("deep");
+  EXPECT_EQ(ms::block_on(queue, descend(100'000, []() -> ms::Task<> { co_return; })), 100'000);
+  EXPECT_EQ(ms::block_on(queue, descend(100'000, []() -> ms::Task<> { co_await ms::delay(1ms); })),
+            100'000);
+}
+
+TEST(Coroutine, ADeepChainUnwindsWhenItsQueueHasEnded) {
+  std::optional<ms::PinnedQueue> pinned{std::in_place, "ending", std::make_shared<ms::Wakeup>()};
+  const ms::Scope scope;
+  scope.spawn(pinned->queue(), []() -> ms::Task<> {
+    ms::Task<int> chain = descend(50'000, []() -> ms::Task<> { co_await ms::delay(1h); });
+    co_await std::move(chain);
+  });
+  pinned->serve(1h);
+  pinned.reset();
+  EXPECT_FALSE(scope.empty());
+  scope.stop();
+  EXPECT_TRUE(scope.empty());
+}
+
+TEST(Coroutine, WhenAllStartsEachChildUpToItsFirstSuspensionBeforeTheNext) {
+  Journal journal;
+  const auto note = [&](std::string name) -> ms::Task<> { co_return journal.add(name); };
+  const auto nested = [&]() -> ms::Task<> {
+    ms::Task<> a = note("a");
+    ms::Task<> b = note("b");
+    co_await ms::when_all(std::move(a), std::move(b));
+    journal.add("c");
+  };
+  ms::block_on(ms::global_queue(), ms::when_all(nested(), note("d")));
+  EXPECT_EQ(journal.text(), "a b c d");
+}
+
+TEST(Coroutine, AScopeOfManyEndsOnTheirOwnQueue) {
+  const auto queue = ms::Queue::serial("actor");
+  auto scope = std::make_unique<ms::Scope>();
+  const auto token = std::make_shared<int>();
+  for (int i = 0; i < 40'000; ++i) {
+    scope->spawn(queue, [token]() -> ms::Task<> { co_await ms::delay(1h); });
+  }
+  queue.sync([&] {
+    scope.reset();
+    EXPECT_EQ(token.use_count(), 1);
+  });
+}
+
 }  // namespace

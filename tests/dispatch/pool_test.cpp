@@ -252,4 +252,33 @@ TEST(Deadlock, AParallelLoopsWaitForItsBlockedCallerThrows) {
   EXPECT_THROW(ms::parallel_for(2, body), ms::DeadlockError);
 }
 
+TEST(Pool, WorkersThatAreBlockedInTheProgramsOwnWaitsAreReplaced) {
+  for (const auto priority : {ms::Priority::high, ms::Priority::normal, ms::Priority::background}) {
+    Latch gate;
+    const ms::Group group;
+    std::atomic<unsigned> blocked = 0;
+    for (unsigned i = 0; i < ms::worker_count() + 3; ++i) {
+      group.async(ms::global_queue(priority), [&] { ++blocked, gate.wait(); });
+    }
+    EXPECT_TRUE(eventually([&] { return blocked == ms::worker_count() + 3; }));
+    group.async(ms::Queue::serial("opener", priority), [&] { gate.open(); });
+    group.wait();
+  }
+}
+
+TEST(PoolDeathTest, SparesForBlockedWorkersAreLimitedEvenWhileAThreadWaits) {
+  const auto block_them_all = [] {
+    Latch gate;
+    ThreadCensus census;
+    const ms::Group group;
+    for (int i = 0; i < 1000; ++i) {
+      group.async(ms::global_queue(), [&] { census.count(), gate.wait(); });
+    }
+    while (census.size() < ms::worker_count() + 64) std::ignore = group.wait_for(10ms);
+    std::ignore = group.wait_for(100ms);  // Time for a fault to show. A pass does not need it.
+    std::_Exit(static_cast<int>(census.size() - ms::worker_count()));
+  };
+  EXPECT_EXIT(block_them_all(), testing::ExitedWithCode(64), "");
+}
+
 }  // namespace

@@ -122,33 +122,6 @@ TEST(Queue, WithNoHandlerAnExceptionIsLogged) {
   EXPECT_TRUE(contains(log.text(), "A task failed: lost?"));
 }
 
-TEST(QueueDeathTest, AcceptedWorkRunsBeforeTheProcessExits) {
-  const auto exit_with_work_pending = [] {
-    ms::Queue::serial("late").async([] {
-      std::this_thread::sleep_for(50ms);
-      ms::global_queue().async([] { std::fputs("saved", stderr); });
-    });
-    std::exit(0);  // NOLINT(concurrency-mt-unsafe): that is what is tested.
-  };
-  EXPECT_EXIT(exit_with_work_pending(), testing::ExitedWithCode(0), "saved");
-}
-
-TEST(QueueDeathTest, AnExitStopsScopesAndRunsTasksBeforeStaticObjectsEnd) {
-  const auto exit_with_work_pending = [] {
-    static const ms::Scope scope;
-    Latch started;
-    scope.async(ms::global_queue(), [&] {
-      started.open();
-      std::ignore = eventually([] { return scope.stopped(); });
-      std::fputs(scope.stopped() ? "stopped " : "hung ", stderr);
-    });
-    started.wait();
-    static const std::shared_ptr<void> later{nullptr, [](void*) { std::fputs("static", stderr); }};
-    std::exit(0);  // NOLINT(concurrency-mt-unsafe): that is what is tested.
-  };
-  EXPECT_EXIT(exit_with_work_pending(), testing::ExitedWithCode(0), "stopped static");
-}
-
 TEST(PinnedQueue, RunsOnlyWhenServedAndOnlyWhatCameBefore) {
   ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
   int runs = 0;

@@ -161,4 +161,18 @@ TEST(ManualClock, StopsAtEachTimerAndGetsPastOneThatNeverWaits) {
   EXPECT_EQ(ticks, 32);
 }
 
+TEST(Timer, EqualDelaysRunInTheOrderThatTheyWereSet) {
+  const auto queue = ms::Queue::serial("timers");
+  const ms::Scope scope;
+  int last = -1;
+  int swapped = 0;
+  for (int i = 0; i < 10'000; ++i) {
+    scope.after(queue, 1ms, [&, i] { swapped += i < std::exchange(last, i) ? 1 : 0; });
+    for (const ms::TimePoint next = ms::Clock::now() + 5us; ms::Clock::now() < next;) {
+    }
+  }
+  scope.wait();
+  EXPECT_EQ(swapped, 0);
+}
+
 }  // namespace

@@ -157,6 +157,22 @@ TEST_P(AnyDisplay, EverySetterWorksOrSaysThatItIsUnsupported) {
   });
 }
 
+TEST_P(AnyDisplay, EventsFramesAndTheClipboardGoOnWhileADialogIsOpen) {
+  Script app{on_display()};
+  Latch opened;
+  Latch dismissed;
+  app.dialog_queue().async([&] { opened.open(), dismissed.wait(); });
+  use(app, [&] {
+    opened.wait();
+    app.window().set_size({222, 111});
+    expect("window_resized width=222 height=111");
+    EXPECT_FALSE(read_clipboard(app).error);
+    const auto second = app.open_window({.size = {100, 100}});
+    expect("window_opened");
+    dismissed.open();
+  });
+}
+
 TEST(DisplayMisuse, EachMistakeNamesItsFixAndLeavesNothingBehind) {
   Script{{.frames = 1}}.run();  // The driver's own threads stay after their first use.
   const std::size_t threads = count_threads();
@@ -187,17 +203,19 @@ TEST(DisplayStress, RandomProgramsEndInGoodOrder) {
 }
 
 // It ends the display, so it has one to itself.
-TEST(LostDisplayDeathTest, EndsWithAMessageAndAFailure) {
+TEST(LostDisplayDeathTest, DetachesAndEndsWithAMessageAndAFailure) {
   const auto lose_display = [] {
     std::_Exit(ms::run([] {
       auto app = std::make_unique<Script>(ms::Options{});
       app->update = [](ms::Frame& frame) {
         if (frame.index() == 5) kill_display_server();
       };
+      app->detach = [] { std::fputs("detached", stderr); };
       return app;
     }));
   };
-  EXPECT_EXIT(lose_display(), testing::ExitedWithCode(1), "connection to the .* was lost");
+  EXPECT_EXIT(lose_display(), testing::ExitedWithCode(1),
+              "detached.*connection to the .* was lost");
 }
 
 }  // namespace

@@ -66,6 +66,13 @@ TEST_P(Programs, EventsPrintsOnlyJsonAndLogsNothingThatIsTyped) {
   }
 }
 
+TEST_P(Programs, APipeThatClosesEndsOnlyTheRecording) {
+  Process shell{{"bash", "-c", R"("$0" --headless --fps 0 --frames 3000 --record >(head -c 1))",
+                 example("sandbox")}};
+  EXPECT_EQ(shell.wait(), 0);
+  EXPECT_TRUE(contains(shell.errors(), "The recording ends here"));
+}
+
 TEST_P(Programs, AWorkersExceptionIsPrintedAndFailsTheProgram) {
   const auto events = start("events", "Events");
   seat.tap(KEY_F4);

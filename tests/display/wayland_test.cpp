@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "display/desktop.hpp"
 #include "rig/virtual_seat.hpp"
 
@@ -85,6 +87,80 @@ TEST_P(Wayland, TheCompositorsResizeArrivesAndPacingNeedsNoThreadZero) {
       const std::uint64_t swaps = app.statistics().swaps;
       EXPECT_TRUE(eventually([&] { return app.statistics().swaps > swaps + 20; }));
     });
+  });
+}
+
+class WaylandTransfers : public Wayland {
+ protected:
+  /// Also proves that thread 0 goes on, and gives the clipboard a fresh serial number.
+  void type_a_key() {
+    EXPECT_TRUE(eventually([&] { return app.window().state().focused; }));
+    for (const bool down : {true, false}) wayland_seat().key(KEY_B, down);
+    expect("key_released key=b");
+  }
+
+  /// Drags from a window in the corner to the middle of the screen.
+  static void drag(const Process& source) {
+    EXPECT_TRUE(eventually([] {
+      return Process{{"swaymsg", "[title=Source] border none, move position 0 0"}}.wait() == 0;
+    }));
+    wayland_seat().move_to(0.05, 0.05);
+    wayland_seat().move_to(0.06, 0.06);
+    wayland_seat().button(BTN_LEFT, true);
+    EXPECT_TRUE(eventually([&] {
+      for (const double place : {0.51, 0.5}) wayland_seat().move_to(place, place);
+      return contains(source.errors(), "Over a target");
+    }));
+    wayland_seat().button(BTN_LEFT, false);
+  }
+
+  Script app{on_display()};
+};
+IN_MODES(WaylandTransfers, ms::Threads::frame);
+
+TEST_P(WaylandTransfers, APasterThatLeavesOrStallsHoldsUpNoOther) {
+  use(app, [&] {
+    const std::string text(20'000'000, 'x');
+    type_a_key();
+    app.set_clipboard(text);
+    EXPECT_TRUE(eventually([] {
+      return run_command({"sh", "-c", "wl-paste | head -c 5"}) == "xxxxx";
+    }));
+    const Process stalled{{"bash", "-c", "exec < <(wl-paste); head -c 1; exec sleep 60"}};
+    EXPECT_TRUE(eventually([&] { return stalled.output() == "x"; }));
+    EXPECT_TRUE(run_command({"wl-paste", "-n"}) == text);
+    type_a_key();
+  });
+}
+
+TEST_P(WaylandTransfers, AnOwnerThatHangsGivesAnErrorAndStopsNothing) {
+  use(app, [&] {
+    const Process owner{{"wl-copy", "--foreground", "theirs"}};
+    EXPECT_TRUE(eventually([&] { return read_clipboard(app).text == "theirs"; }));
+    owner.signal(SIGSTOP);
+    Journal answer;
+    app.read_clipboard([&](const ms::ClipboardText& read) { answer.add(read.error.value_or("")); });
+    type_a_key();
+    EXPECT_TRUE(eventually([&] { return contains(answer.text(), "did not answer"); }));
+  });
+}
+
+TEST_P(WaylandTransfers, ADropArrivesOnceAndASourceThatHangsIsLeft) {
+  const LogCapture log;
+  use(app, [&] {
+    {
+      const Process source{{DRAG_SOURCE, "file:///a%20b\r\nfile://no-slash"}};
+      drag(source);
+      expect(R"(files_dropped paths=["/a b")");
+    }
+    {
+      const Process source{{DRAG_SOURCE}};
+      drag(source);
+      EXPECT_TRUE(eventually([&] { return contains(log.text(), "A drop was ignored"); }));
+      app.main_queue().sync([] {});
+    }
+    type_a_key();
+    EXPECT_EQ(events.text().find("files_dropped"), events.text().rfind("files_dropped"));
   });
 }
 

@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include "display/desktop.hpp"
 #include "rig/x11_seat.hpp"
 
@@ -139,49 +137,8 @@ TEST_P(X11, ALockedCursorMovesWithoutBoundAndWithoutAJump) {
   });
 }
 
-TEST_P(X11, TheClipboardGoesBothWaysAtAnySize) {
-  Script app{on_display()};
-  use(app, [&] {
-    app.set_clipboard("ours \xE2\x82\xAC");
-    EXPECT_EQ(read_clipboard(app).text, "ours \xE2\x82\xAC");
-    EXPECT_EQ(run_command({"xclip", "-o", "-selection", "clipboard"}), "ours \xE2\x82\xAC");
-
-    // The owner sends the first of these in pieces.
-    for (const std::string& text : {std::string(3'000'000, 'x'), std::string{"\xFF\xFE"}}) {
-      const std::string file = testing::TempDir() + "clipboard" + std::to_string(getpid());
-      std::ofstream{file} << text;
-      const Process owner{{"xclip", "-quiet", "-selection", "clipboard", file}};
-      EXPECT_TRUE(eventually([&] {
-        const ms::ClipboardText read = read_clipboard(app);
-        return text.size() > 2 ? read.text == text : contains(read.error.value_or(""), "not UTF-8");
-      }));
-      std::remove(file.c_str());
-    }
-    EXPECT_TRUE(eventually([&] { return !seat.clipboard_has_owner(); }));
-    const ms::ClipboardText empty = read_clipboard(app);
-    EXPECT_TRUE(empty.text.empty() && !empty.error);
-  });
-}
-
 class X11Once : public X11 {};
 IN_MODES(X11Once, ms::Threads::frame);
-
-TEST_P(X11Once, AClipboardOwnerThatHangsStopsNothing) {
-  Script app{on_display()};
-  use(app, [&] {
-    seat.own_clipboard_and_hang();
-    Journal answer;
-    app.read_clipboard(
-        [&](const ms::ClipboardText& read) { answer.add(read.error.value_or("text")); });
-    seat.tap(KEY_B);
-    expect("key_pressed key=b");
-    EXPECT_EQ(answer.text(), "");
-    EXPECT_TRUE(eventually([&] { return contains(answer.text(), "did not answer"); }));
-    app.read_clipboard(
-        [](const ms::ClipboardText&) { ADD_FAILURE() << "The quit waited for it."; });
-    app.main_queue().sync([] {});
-  });
-}
 
 TEST_P(X11Once, KeysKeepTheirPositionsAndGiveTheLettersAndTextOfTheLayout) {
   struct Layout {

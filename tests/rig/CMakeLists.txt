@@ -1,7 +1,7 @@
 # Real input and child processes, for the tests and the benchmarks.
 
 find_package(X11 REQUIRED COMPONENTS Xtst)
-add_library(rig STATIC process.cpp x11_seat.cpp)
+add_library(rig STATIC process.cpp x11_peer.cpp x11_seat.cpp)
 target_include_directories(rig PUBLIC ..)
 target_compile_features(rig PUBLIC cxx_std_20)
 target_link_libraries(rig PRIVATE X11::X11 X11::Xtst)

@@ -9,8 +9,6 @@ namespace {
 
 Display* as_display(void* display) { return static_cast<Display*>(display); }
 
-Atom clipboard_of(Display* display) { return XInternAtom(display, "CLIPBOARD", False); }
-
 }  // namespace
 
 X11Seat::X11Seat() : display_(XOpenDisplay(nullptr)) {
@@ -44,16 +42,4 @@ void X11Seat::move_to(int x, int y) {
 void X11Seat::move_by(int dx, int dy) {
   XTestFakeRelativeMotionEvent(as_display(display_), dx, dy, CurrentTime);
   XSync(as_display(display_), False);
-}
-
-void X11Seat::own_clipboard_and_hang() {
-  Display* const display = as_display(display_);
-  const Window owner =
-      XCreateSimpleWindow(display, XDefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
-  XSetSelectionOwner(display, clipboard_of(display), owner, CurrentTime);
-  XSync(display, False);
-}
-
-bool X11Seat::clipboard_has_owner() {
-  return XGetSelectionOwner(as_display(display_), clipboard_of(as_display(display_))) != None;
 }

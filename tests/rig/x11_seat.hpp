@@ -18,10 +18,6 @@ class X11Seat {
   void move_to(int x, int y);
   void move_by(int dx, int dy);
 
-  /// Takes the clipboard, and never answers a request for it.
-  void own_clipboard_and_hang();
-  [[nodiscard]] bool clipboard_has_owner();
-
  private:
   void* display_;
 };

@@ -109,6 +109,40 @@ TEST_P(Win32, CtrlCAndCtrlBreakQuitInGoodOrder) {
   }
 }
 
+// The system ends the process when it gets its answer, so the program must exit before that.
+TEST(Win32DeathTest, ClosingTheConsoleOrLoggingOffLeadsThroughOnDetach) {
+  const auto end_by = [](const std::function<void()>& ask) {
+    std::thread system;
+    {
+      Script app{{.window = {.size = {320, 240}}}};
+      app.attach = [&] {
+        system = std::thread{[&] { ask(), TerminateProcess(GetCurrentProcess(), 1); }};
+      };
+      app.detach = [] { std::fputs("detached", stderr); };
+      app.run();
+    }
+    std::exit(7);  // NOLINT(concurrency-mt-unsafe)
+  };
+  const auto close_console = [] {
+    std::bit_cast<LPTHREAD_START_ROUTINE>(
+        GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CtrlRoutine"))(
+        std::bit_cast<void*>(std::intptr_t{CTRL_CLOSE_EVENT}));
+  };
+  const auto log_off = [] {
+    EXPECT_TRUE(eventually([] { return FindWindowW(L"MainspringSession", nullptr) != nullptr; }));
+    EnumWindows(
+        [](HWND window, LPARAM) -> BOOL {
+          DWORD process = 0;
+          GetWindowThreadProcessId(window, &process);
+          if (process == GetCurrentProcessId()) SendMessageW(window, WM_ENDSESSION, TRUE, 0);
+          return TRUE;
+        },
+        0);
+  };
+  EXPECT_EXIT(end_by(close_console), testing::ExitedWithCode(7), "detached");
+  EXPECT_EXIT(end_by(log_off), testing::ExitedWithCode(7), "detached");
+}
+
 TEST(Win32Paths, AUtf8ArgumentNamesTheRightFile) {
   const std::filesystem::path expected = L"snow \u2603.jsonl";
   const std::vector<std::string> arguments{"--headless", "--frames=2", "--record",

@@ -31,10 +31,17 @@ readme_project() {
   first_block cmake >"$outside/$1/CMakeLists.txt"
 }
 
+plug_in_project() {
+  cp -r tests/plug_in "$outside/$1" && touch "$outside/$1/no-window"
+  user_project "$@"
+}
+
 mkdir "$outside/unpacked"
 tar -xf build/package/*.tar.gz -C "$outside/unpacked" --strip-components=1
 readme_project archive
 user_project archive "-DCMAKE_PREFIX_PATH=$outside/unpacked"
+
+plug_in_project static-plug-in "-DCMAKE_PREFIX_PATH=$outside/unpacked"
 
 mkdir "$outside/queues-alone" && touch "$outside/queues-alone/no-window"
 cat >"$outside/queues-alone/main.cpp" <<'END'
@@ -73,3 +80,4 @@ mv "$outside/first" "$outside/moved"
 rm -rf "$outside/subproject"
 readme_project moved-shared
 user_project moved-shared "-DCMAKE_PREFIX_PATH=$outside/moved"
+plug_in_project shared-plug-in "-DCMAKE_PREFIX_PATH=$outside/moved"

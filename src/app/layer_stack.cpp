@@ -21,9 +21,14 @@ Layer::Layer() : Hooks(detail::LayerHost::current().frame_queue()), app_(*host) 
 
 namespace detail {
 
-LayerHost::LayerHost(Application& app) noexcept : outer_(std::exchange(host, &app)) {}
+// A layer that another's on_detach pushes has a life of its own, and its work is no parting work.
+LayerHost::LayerHost(Application& app) noexcept
+    : outer_(std::exchange(host, &app)), parting_(Parting::exchange(nullptr)) {}
 
-LayerHost::~LayerHost() { host = outer_; }
+LayerHost::~LayerHost() {
+  host = outer_;
+  Parting::exchange(parting_);
+}
 
 Application& LayerHost::current() {
   if (host == nullptr) {

@@ -255,20 +255,26 @@ bool ConcurrentCore::flush() {
   return lanes_ != nullptr || !ready_.empty() || barrier_pending();
 }
 
-bool ConcurrentCore::is_flushed(const Excused& excused) const {
+bool ConcurrentCore::is_flushed(const Excused& excused, const InTheWay& in_the_way) const {
   const auto is_owed = [&](const Job& job) {
     return job.has(Job::awaited) && !excused(job.tracker());
   };
   const Lock lock{lock_};
-  bool runs_excused = false;
+  const bool owes_gated = gated_jobs_.any(is_owed);
+  bool flushed = !owes_gated && !ready_.any(is_owed);
   for (const Lane* lane = lanes_; lane != nullptr; lane = lane->next) {
     const Lock lane_lock{lane->lock};
     const bool is_excused = excused(lane->running);
-    runs_excused |= is_excused;
-    if (lane->awaited > 0 && !is_excused) return false;
-    if (lane->taken.any(is_owed) || lane->posted.any(is_owed)) return false;
+    if (is_excused && owes_gated) in_the_way(lane->running);
+    flushed = flushed && (lane->awaited == 0 || is_excused) && !lane->taken.any(is_owed) &&
+              !lane->posted.any(is_owed);
   }
-  return !ready_.any(is_owed) && (runs_excused || !gated_jobs_.any(is_owed));
+  return flushed;
+}
+
+std::uint64_t ConcurrentCore::barriers_posted() const noexcept {
+  const Lock lock{lock_};
+  return barriers_posted_;
 }
 
 bool ConcurrentCore::is_held_up(std::uint64_t barrier) const noexcept {

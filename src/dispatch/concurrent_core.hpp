@@ -19,10 +19,9 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
   void sync(FunctionRef<> fn, Entry entry) override;
   void abandon(Activity& level) noexcept override;
   bool flush() override;
-  [[nodiscard]] bool is_flushed(const Excused& excused) const override;
+  [[nodiscard]] bool is_flushed(const Excused& excused, const InTheWay& in_the_way) const override;
 
-  /// Whether a job that is posted now would stand behind a barrier.
-  [[nodiscard]] bool is_gated() const noexcept { return gated_; }
+  [[nodiscard]] std::uint64_t barriers_posted() const noexcept;
   /// For one of its own jobs: adds `jobs` ahead of any barrier that waits.
   void add_ahead_of_barriers(JobList& jobs) noexcept;
 

@@ -7,6 +7,7 @@
 
 #include "core/os.hpp"
 #include "core/process.hpp"
+#include "dispatch/alarms.hpp"
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/registry.hpp"
 #include "dispatch/tracker.hpp"
@@ -25,6 +26,7 @@ constexpr Duration patience_for_workers = 10s;
 constexpr Duration patience_when_in_doubt = 2s;
 
 constinit std::atomic<const ThreadState*> exiting_thread{nullptr};
+constinit std::atomic<bool> exit_is_off_main{false};
 constinit std::atomic<bool> pools_are_closed{false};
 
 // Only for the exiting thread.
@@ -33,15 +35,41 @@ constinit bool exit_waits_for_ever = false;
 constinit bool drain_is_coming = false;
 constinit bool exit_gave_up = false;
 
+void sleep_for_ever() {
+  Signal never_set;
+  block_until(never_set, {});
+}
+
 /// The tasks that this thread is in will never return, so the queues that they hold go on without.
 void begin_exit() {
-  if (exiting_thread.exchange(&this_thread) == nullptr) exit_began = Clock::now();
-  exit_waits_for_ever =
-      os::is_main_thread() && this_thread.top == nullptr && this_thread.pinned == nullptr;
+  const bool holds_nothing = this_thread.top == nullptr && this_thread.pinned == nullptr;
   for (Activity* level = this_thread.top; level != nullptr; level = level->below) {
     if (level->queue != nullptr) std::exchange(level->queue, nullptr)->abandon(*level);
   }
+  if (const ThreadState* first = nullptr;
+      exiting_thread.compare_exchange_strong(first, &this_thread)) {
+    exit_began = Clock::now();
+    exit_waits_for_ever = os::is_main_thread() && holds_nothing;
+    exit_is_off_main = !os::is_main_thread();
+  } else if (first != &this_thread) {
+    sleep_for_ever();  // The first caller's status counts.
+  }
   process_is_exiting = true;
+}
+
+/// Such a task runs inside the hook or task that called exit(), and may need a lock that it holds.
+void serve_own_queues() {
+  static constinit std::atomic<bool> serving{false};
+  if (!PinnedCore::has_idle_backlog()) return;
+  serving = true;
+  Alarms::instance().call_at(Clock::now() + patience_for_workers, [] {
+    if (!serving) return;
+    log::library(log::Level::critical,
+                 "exit() is stuck in a task. To end an application, call quit().");
+    std::_Exit(EXIT_FAILURE);
+  });
+  PinnedCore::serve_all();
+  serving = false;
 }
 
 bool holds_up_a_task() {
@@ -53,7 +81,7 @@ bool holds_up_a_task() {
 /// Returns whether `tracker` became empty in time. It serves this thread's own queues meanwhile.
 bool await_at_exit(Tracker& tracker, Duration patience) {
   do {
-    PinnedCore::serve_all();
+    serve_own_queues();
     if (tracker.wait_until(Clock::now() + 1ms, "exit()")) return true;
   } while (Clock::now() < exit_began + (holds_up_a_task() ? patience_when_in_doubt : patience));
   return false;
@@ -115,6 +143,11 @@ void throw_forked(const char* call) {
       "{} was called in a forked child, where the workers are gone. Call exec there, or fork "
       "before the first queue is made.",
       call));
+}
+
+void stand_aside_for_exit() {
+  if (exit_is_off_main && exiting_thread != &this_thread && this_thread.top == nullptr)
+    sleep_for_ever();
 }
 
 DrainsOnExit::DrainsOnExit() noexcept { os::before_exit_from_thread(drain_before_statics); }

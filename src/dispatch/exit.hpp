@@ -24,6 +24,10 @@ class DrainsOnExit {
   ~DrainsOnExit();
 };
 
+/// Never returns if a task on another thread has called `exit`, unless the caller is a task too. An
+/// exit cancels a `block_on`, and that exception would abort the process on its way out of `main`.
+void stand_aside_for_exit();
+
 extern constinit std::atomic<bool> process_is_exiting;
 /// Whether a task that is posted now would still be waited for.
 [[nodiscard]] bool exit_will_drain() noexcept;

@@ -25,33 +25,34 @@ void Hold::lift() noexcept {
 
 bool Hold::park(QueueCore& queue, JobRef job) {
   auto* const concurrent = dynamic_cast<ConcurrentCore*>(&queue);
-  if (concurrent == nullptr || concurrent->is_gated()) return false;
+  if (concurrent == nullptr) return false;
+  const Place wanted{concurrent, concurrent->barriers_posted()};
   const std::lock_guard lock{lock_};
-  auto place = std::find_if(parked_.begin(), parked_.end(),
-                            [&](const Parked& parked) { return parked.queue == concurrent; });
-  if (place == parked_.end()) {
+  auto found = std::find_if(parked_.begin(), parked_.end(),
+                            [&](const Parked& parked) { return parked.place == wanted; });
+  if (found == parked_.end()) {
     // One job stands in the queue for them all, so barriers and waits see that there is work.
-    auto stand_in = [this, concurrent] {
+    auto stand_in = [this, wanted] {
       pass();
-      unpark(*concurrent);
+      unpark(wanted);
     };
     scope_.enter();
     if (!with_job(stand_in, [&](JobRef ref) { return queue.push(ref, Entry::plain, &scope_); })) {
       scope_.leave();  // The caller's count remains.
       return false;
     }
-    place = parked_.emplace(parked_.end());
-    place->queue = concurrent;
+    found = parked_.emplace(parked_.end());
+    found->place = wanted;
   }
-  place->jobs.push(job, &scope_);
+  found->jobs.push(job, &scope_);
   return true;
 }
 
-void Hold::unpark(ConcurrentCore& queue) noexcept {
+void Hold::unpark(Place place) noexcept {
   const std::lock_guard lock{lock_};
   parked_.remove_if([&](Parked& parked) {
-    if (parked.queue == &queue) queue.add_ahead_of_barriers(parked.jobs);
-    return parked.queue == &queue;
+    if (parked.place == place) place.queue->add_ahead_of_barriers(parked.jobs);
+    return parked.place == place;
   });
 }
 

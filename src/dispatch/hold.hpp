@@ -37,13 +37,19 @@ class Hold {
   bool park(QueueCore& queue, JobRef job);
 
  private:
-  struct Parked {
+  /// A stretch of a queue between two barriers.
+  struct Place {
     ConcurrentCore* queue;
+    std::uint64_t barriers_before;
+    friend bool operator==(const Place&, const Place&) = default;
+  };
+  struct Parked {
+    Place place{};
     JobList jobs{ChunkCache::pick()};
   };
 
   void wait_for_constructor() noexcept;
-  void unpark(ConcurrentCore& queue) noexcept;
+  void unpark(Place place) noexcept;
 
   Tracker& scope_;
   const ThreadState* builder_ = nullptr;

@@ -33,8 +33,7 @@ class OrderedCore : public QueueCore {
     if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
   }
 
-  JobList batch_{cache()};                        // Only for the holder.
-  std::atomic<const Tracker*> running_{nullptr};  // Of the holder's job. It is only compared.
+  JobList batch_{cache()};  // Only for the holder.
   alignas(cache_line) mutable SpinLock lock_;
   JobList incoming_{cache()};  // Guarded by `lock_`.
 };

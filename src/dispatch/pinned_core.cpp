@@ -32,6 +32,7 @@ bool PinnedCore::add(JobRef job, Tracker* tracker, Stage refused_from) {
 
 void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
   if (is_current()) return run_at(position(), fn);
+  if (stage_ >= Stage::sealed) throw_closed();  // That is the cause, even if it would deadlock too.
   auto post = [&](JobRef job, bool& accepted) { accepted = add(job, nullptr, Stage::sealed); };
   if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
 }
@@ -73,7 +74,7 @@ void PinnedCore::unpin() {
 
 void PinnedCore::advance_to(Stage stage) noexcept {
   const std::lock_guard lock{lock_};
-  stage_ = std::max(stage_, stage);
+  stage_ = std::max(stage_.load(), stage);
 }
 
 bool PinnedCore::is_served() const noexcept {
@@ -142,6 +143,13 @@ bool PinnedCore::serve_for(const Tracker& tracker) {
     }
   }
   return false;
+}
+
+bool PinnedCore::has_idle_backlog() noexcept {
+  const PinnedCore* queue = this_thread.pinned;
+  while (queue != nullptr && (queue->backlog() == 0 || Activity::inside(*queue)))
+    queue = queue->sibling_;
+  return queue != nullptr;
 }
 
 void PinnedCore::serve_all() {

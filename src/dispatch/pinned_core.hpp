@@ -71,6 +71,7 @@ class PinnedCore final : public OrderedCore {
   static bool serve_for(const Tracker& tracker);
   /// Serves each idle queue of the calling thread.
   static void serve_all();
+  [[nodiscard]] static bool has_idle_backlog() noexcept;
 
   Enrolment<PinnedCore> enrolment;
 
@@ -79,8 +80,8 @@ class PinnedCore final : public OrderedCore {
   void require_own_thread(const char* call) const;
   bool refill() noexcept;
 
-  // Guarded by `lock_`.
-  Stage stage_ = Stage::open;
+  // Written under `lock_`.
+  std::atomic<Stage> stage_{Stage::open};
   std::atomic<std::uint64_t> accepted_{0};
   std::shared_ptr<Wakeup> wakeup_;
 

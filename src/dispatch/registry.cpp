@@ -82,13 +82,20 @@ bool leave_flush_to_scopes(Duration waited) {
     return std::any_of(scopes.begin(), scopes.end(),
                        [&](const auto& scope) { return scope.get() == tracker; });
   };
+  std::vector<const Tracker*> in_the_way;
+  bool flushed = true;
   for (const auto& queue : all_living<Flushable>()) {
-    if (queue->is_flushed(excused)) continue;
-    if (waited > 1s) Pool::replace_busy_workers();  // Such tasks may have taken every worker.
-    return false;
+    flushed &=
+        queue->is_flushed(excused, [&](const Tracker* scope) { in_the_way.push_back(scope); });
   }
-  for (const auto& scope : scopes) scope->outlasts_shutdown = true;
-  return true;
+  if (!flushed && waited < 1s) return false;
+  for (const auto& scope : scopes) {
+    const bool must_end = std::count(in_the_way.begin(), in_the_way.end(), scope.get()) > 0;
+    if (flushed || must_end) scope->outlasts_shutdown = true;
+    if (must_end) scope->stop(ScopeState::Stage::stopped);
+  }
+  if (!flushed) Pool::replace_busy_workers();  // Such tasks may have taken every worker.
+  return flushed;
 }
 
 void stop_all_scopes() {

@@ -33,14 +33,17 @@ class Flushable {
  public:
   /// Whether the jobs of this tracker, which may be null, need not be waited for.
   using Excused = std::function<bool(const Tracker*)>;
+  using InTheWay = std::function<void(const Tracker*)>;
 
   virtual ~Flushable() = default;
 
   /// Makes `all_flushed()` count the jobs that are here now, until they have run. Returns whether
   /// there are any.
   virtual bool flush() = 0;
-  /// Whether those jobs have run, except for excused ones and the ones that stand behind them.
-  [[nodiscard]] virtual bool is_flushed(const Excused& excused) const = 0;
+  /// Whether those jobs have run, except for excused ones. If one that is not excused stands behind
+  /// one that is, it calls `in_the_way` with that one's tracker, under the queue's lock.
+  [[nodiscard]] virtual bool is_flushed(const Excused& excused,
+                                        const InTheWay& in_the_way) const = 0;
 
   Enrolment<Flushable> enrolment;
 };
@@ -52,6 +55,7 @@ bool flush_pools();
 /// A running task may be waiting for its scope to stop, which a shutdown does not bring about
 /// unless it owns that scope. This returns whether only such tasks still hold up the flush that
 /// began `waited` ago. Their scopes then finish the tasks that they have accepted by themselves.
+/// If such a task keeps other work of its queue waiting for long, this stops its scope.
 [[nodiscard]] bool leave_flush_to_scopes(Duration waited);
 
 void stop_all_scopes();

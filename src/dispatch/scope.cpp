@@ -63,9 +63,9 @@ void detail::ScopeState::stop(Stage stage) noexcept {
 void detail::ScopeState::fail(const std::exception_ptr& error) noexcept {
   try {
     std::rethrow_exception(error);
-  } catch (const QueueClosed&) {
-    // The task was waiting for its scope to stop, and the application's queues ended first.
-    if (outlasts_shutdown && watched) return;
+  } catch (const QueueClosed& closed) {
+    // It is no failure of a task that waits for its scope to stop if the queues end first.
+    if (outlasts_shutdown && watched) return log::library(log::Level::warn, "{}", closed.what());
   } catch (...) {
   }
   report_failure(error);
@@ -89,8 +89,9 @@ void detail::run_to_end(const Queue& queue, Task<> task) {
   if (is_forked_child) throw_forked("block_on()");
   const Scope scope;
   ScopeState::of(scope).blocked = &this_thread;
-  scope.spawn(queue, std::move(task));
+  const bool accepted = scope.spawn(queue, std::move(task));
   scope.wait();
+  if (!accepted || scope.stopped()) stand_aside_for_exit();
 }
 
 std::stop_token detail::stop_token_of(const ScopeState& scope) noexcept {

@@ -21,12 +21,13 @@ class Parting {
   /// For `on_detach` itself.
   Parting() noexcept : Parting(this) {}
   /// For a job. `scope` is its own if it is parting work, and else null.
-  explicit Parting(const void* scope) noexcept : outer_(std::exchange(current_, scope)) {}
+  explicit Parting(const void* scope) noexcept : outer_(exchange(scope)) {}
   Parting(const Parting&) = delete;
   Parting& operator=(const Parting&) = delete;
   ~Parting() { current_ = outer_; }
 
   [[nodiscard]] static const void* current() noexcept { return current_; }
+  static const void* exchange(const void* mark) noexcept { return std::exchange(current_, mark); }
 
  private:
   static inline constinit thread_local const void* current_ = nullptr;

@@ -17,6 +17,7 @@ bool SerialCore::push(JobRef job, Entry entry, Tracker* tracker) {
   std::unique_lock lock{lock_};
   if (pools_refuse(entry)) return false;
   incoming_.push(job, tracker);
+  posted_.count(tracker);
   last_producer_ = &this_thread;
   if (std::exchange(held_, true)) return true;
   self_ = shared_from_this();
@@ -55,9 +56,8 @@ void SerialCore::run() noexcept {
           slice = {};
         }
       }
-      running_.store(batch_.front().tracker(), std::memory_order_relaxed);  // It guards nothing.
+      begun_.count(batch_.front().tracker());
       runner.run(batch_.front());
-      running_.store(nullptr, std::memory_order_relaxed);
       batch_.pop();
       ++jobs;
     }
@@ -103,14 +103,21 @@ void SerialCore::abandon(Activity& level) noexcept {
 bool SerialCore::flush() {
   std::unique_lock lock{lock_};
   if (!held_) return false;
+  flushed_streak_ = posted_.number;
   lock.unlock();
   ++flushes_;
   mark(all_flushed(), [this] { --flushes_; });
   return true;
 }
 
-bool SerialCore::is_flushed(const Excused& excused) const {
-  return flushes_ == 0 || excused(running_);
+bool SerialCore::is_flushed(const Excused& excused, const InTheWay& in_the_way) const {
+  const std::lock_guard lock{lock_};
+  if (flushes_ == 0) return true;
+  const unsigned streak = begun_.number;
+  const Tracker* const running = begun_.tracker;
+  if (!excused(running)) return false;
+  if (streak != flushed_streak_) in_the_way(running);
+  return streak == flushed_streak_;
 }
 
 }  // namespace mainspring::detail

@@ -15,10 +15,23 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
   void sync(FunctionRef<> fn, Entry entry) override;
   void abandon(Activity& level) noexcept override;
   bool flush() override;
-  [[nodiscard]] bool is_flushed(const Excused& excused) const override;
+  [[nodiscard]] bool is_flushed(const Excused& excused, const InTheWay& in_the_way) const override;
   [[nodiscard]] const Runnable* runnable() const noexcept override { return this; }
 
  private:
+  /// Counts the streaks in a sequence of jobs: neighbours with the same tracker. Another thread
+  /// cannot read the holder's jobs, but can tell from these whether it is in the last streak.
+  struct Streaks {
+    void count(const Tracker* next) noexcept {
+      if (next == tracker.load(std::memory_order_relaxed) || next == &all_flushed()) return;
+      // One thread writes at a time. A reader that sees the new count also sees the new tracker.
+      tracker.store(next, std::memory_order_relaxed);
+      number.store(number.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
+    std::atomic<const Tracker*> tracker{nullptr};  // It is only compared.
+    std::atomic<unsigned> number{0};
+  };
+
   void run() noexcept override;
   bool try_hold() noexcept;
   void let_go() noexcept;
@@ -27,9 +40,12 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
   bool held_ = false;  // By a worker, by a `sync`, or by the pool's list.
   const ThreadState* last_producer_ = nullptr;
   std::shared_ptr<QueueCore> self_;  // While the pool has it.
+  Streaks posted_;
+  unsigned flushed_streak_ = 0;  // The last one before the newest flush.
 
   Pool& pool_;
-  std::atomic<unsigned> flushes_{0};  // Their markers have not run.
+  std::atomic<unsigned> flushes_{0};   // Their markers have not run.
+  alignas(cache_line) Streaks begun_;  // The holder writes it.
 };
 
 }  // namespace mainspring::detail

@@ -92,10 +92,8 @@ bool Tracker::wait_until(TimePoint deadline, const char* call) {
   const bool holds_queues = this_thread.top != nullptr || this_thread.pinned != nullptr;
   for (Duration pause = 1ms;; pause = std::min<Duration>(pause * 2, 128ms)) {
     while (PinnedCore::serve_for(*this) && Clock::now() < deadline) pause = 1ms;
-    std::optional<Wait> wait;
-    if (deadline == never) {
-      wait.emplace(Awaited{.call = call, .work = this, .tracker = this}, sleeper.woken);
-    }
+    const Wait wait{{.call = call, .work = this, .tracker = this, .timed = deadline != never},
+                    sleeper.woken};
     const TimePoint until = holds_queues ? std::min(deadline, Clock::now() + pause) : deadline;
     if (block_until(sleeper.woken, {queues_}, until) && sleeper.is_finished()) return true;
     if (Clock::now() >= deadline) return false;

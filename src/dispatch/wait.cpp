@@ -47,7 +47,8 @@ Wait::Wait(const Awaited& awaited, const Signal& done) : awaited_(awaited), done
   const std::lock_guard lock{graph_mutex()};
   next_ = std::exchange(waits, this);
   // Nobody can be waiting for a thread that holds nothing.
-  if (awaited_.still_running || (held_.top == nullptr && held_.pinned == nullptr)) return;
+  if (awaited_.still_running || awaited_.timed || (held_.top == nullptr && held_.pinned == nullptr))
+    return;
   ++searches;
   if (std::vector<std::string> path; leads_to(*this, path)) {
     waits = next_;
@@ -125,6 +126,7 @@ bool Wait::leads_to(const Wait& start, std::vector<std::string>& path) {
   visited_ = searches;
   for (Wait* other = waits; other != nullptr; other = other->next_) {
     if ((other != &start && other->visited_ == searches) || other->done_.is_set()) continue;
+    if (other->awaited_.timed) continue;
     std::string held = held_by(*other);
     if (held.empty()) continue;
     path.push_back(std::move(held));

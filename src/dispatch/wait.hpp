@@ -22,6 +22,7 @@ struct Awaited {
   std::uint64_t barrier = 0;         ///< On a concurrent queue: the last barrier ahead of it.
   bool others_only = false;          ///< Work that this thread is in does not count.
   bool still_running = false;        ///< It will wait, but runs other code until then.
+  bool timed = false;                ///< It ends by itself, so it is part of no deadlock.
 };
 
 /// An edge in the graph of who waits for whom. The wait that would close a cycle throws

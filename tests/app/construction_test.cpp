@@ -70,6 +70,12 @@ TEST_P(Construction, WorkStartsWhenTheConstructorWaitsForItAndKeepsItsPlace) {
     queue.barrier_async([&] { journal.add("b"); });
     app.scope().async(queue, [&] { journal.add("c"); });
     EXPECT_EQ(queue.barrier_sync([&] { return journal.text(); }), "a b c");
+
+    const ms::Group behind;
+    app.scope().async(queue, [] {});
+    queue.barrier_async([] {});
+    behind.async(queue, [] {});
+    EXPECT_TRUE(behind.wait_for(patience));
   }
   start_work(app.scope());
   EXPECT_EQ(runs, all_work);

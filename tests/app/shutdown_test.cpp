@@ -127,6 +127,36 @@ TEST_P(Shutdown, DoesNotWaitForATaskThatOnlyAMembersDestructorEnds) {
   }
 }
 
+class ShutdownOnce : public EveryMode {};
+IN_MODES(ShutdownOnce, ms::Threads::frame);
+
+TEST_P(ShutdownOnce, APlainTaskBehindAMembersEndlessOneRunsBeforeAnythingIsDestroyed) {
+  for (const ms::Queue& queue : {ms::Queue::concurrent("disk"), ms::Queue::serial("disk")}) {
+    Script app{for_frames(1)};
+    const ms::Scope member;
+    member.async(queue, [&] { EXPECT_TRUE(eventually([&] { return member.stopped(); })); });
+    std::atomic<bool> saved = false;
+    app.detach = [&] { queue.barrier_async([&] { saved = true; }); };
+    app.run();
+    EXPECT_TRUE(saved);
+  }
+}
+
+TEST_P(Shutdown, CancelsTheWorkOfALayerThatAnothersOnDetachPushed) {
+  struct Game final : ms::Layer {
+    Game() {
+      spawn([this]() -> ms::Task<> {
+        for (;; app().quit(4)) co_await ms::global_queue();
+      });
+    }
+  };
+  Script app{plain()};
+  auto& menu = app.push_layer<ScriptedLayer>();
+  menu.update = [&](ms::Frame&) { app.remove_layer(menu); };
+  menu.detach = [&] { app.push_layer<Game>(); };
+  EXPECT_EQ(app.run(), 4);
+}
+
 TEST(ShutdownDeathTest, AnExitFromAHookRunsTheTasksOfEveryQueue) {
   const auto exit_from_a_hook = [](ms::Threads threads) {
     Script app{{.window = {.gl = {.api = ms::GlApi::none}}, .threads = threads, .headless = true}};

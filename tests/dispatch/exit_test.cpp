@@ -80,4 +80,24 @@ TEST(ExitDeathTest, AnExitGivesUpOnATaskThatWaitsForTheCaller) {
   EXPECT_EXIT(exit_while_awaited(), testing::ExitedWithCode(0), "gave up waiting");
 }
 
+TEST(ExitDeathTest, TheStatusIsThatOfTheFirstCallWhateverMainDoesMeanwhile) {
+  const auto exit_under_main = [](bool in_coroutine) {
+    const auto queue = ms::Queue::serial("q");
+    const auto fail = [] { std::exit(3); };  // NOLINT(concurrency-mt-unsafe)
+    ms::global_queue(ms::Priority::blocking).async(save_slowly);
+    if (in_coroutine) {
+      ms::block_on(queue, [](decltype(fail) call) -> ms::Task<> {
+        ms::global_queue().async(call);
+        co_await ms::delay(24h);
+      }(fail));
+    }
+    queue.async(fail);
+    queue.sync([] {});
+    exit_now();
+  };
+  for (const bool in_coroutine : {false, true}) {
+    EXPECT_EXIT(exit_under_main(in_coroutine), testing::ExitedWithCode(3), "saved");
+  }
+}
+
 }  // namespace

@@ -21,6 +21,7 @@ class LayerHost {
 
  private:
   Application* outer_;
+  const void* parting_;
 };
 }  // namespace detail
 

@@ -33,7 +33,13 @@ class Logger {
 
   template <class... Args>
   void operator()(Level level, fmt::format_string<Args...> format, Args&&... args) const {
-    if (enabled(level)) write(level, format, fmt::make_format_args(args...));
+    if (!enabled(level)) return;
+    // fmt 9 has only the conversion, and fmt 12.2 deprecates that.
+    if constexpr (requires { format.get(); }) {
+      write(level, format.get(), fmt::make_format_args(args...));
+    } else {
+      write(level, format, fmt::make_format_args(args...));
+    }
   }
 
  private:

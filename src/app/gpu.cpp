@@ -137,8 +137,8 @@ detail::GpuLease::~GpuLease() {
 
 void detail::throw_no_gpu_object() {
   throw UsageError(
-      "This GpuOwned has no object: the handle is empty, its constructor threw, or the window "
-      "whose context made it has closed.");
+      "This GpuOwned has no object: the handle is empty, its constructor threw, the GL queue had "
+      "closed, or the window whose context made it has closed.");
 }
 
 Gpu& detail::main_gpu(Renderer& renderer) { return renderer.main_gpu(); }

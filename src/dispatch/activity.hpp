@@ -5,6 +5,7 @@ namespace mainspring::detail {
 class PinnedCore;
 class QueueCore;
 class Activity;
+class Tracker;
 
 /// What one thread is in the middle of. Others read it only while that thread is in a `Wait`.
 struct ThreadState {
@@ -28,6 +29,9 @@ class Activity {
 
   /// The thread is about to block. Lets other threads have the jobs that it took for later.
   virtual void before_blocking() noexcept {}
+
+  /// The scope whose code runs at this level, or null.
+  [[nodiscard]] virtual Tracker* scope() const noexcept { return nullptr; }
 
   /// The calling thread's innermost level that satisfies `match`, or null.
   template <class Match>

@@ -75,7 +75,7 @@ void serve_own_queues() {
 bool holds_up_a_task() {
   const Signal never_set;
   return Wait{{.call = "exit()"}, never_set}.holds_up(
-      [](const ThreadState& waiter, const void*) { return waiter.top != nullptr; });
+      [](const Wait::Waiter& waiter) { return waiter.in_task; });
 }
 
 /// Returns whether `tracker` became empty in time. It serves this thread's own queues meanwhile.

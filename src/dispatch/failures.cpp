@@ -1,6 +1,7 @@
 #include "dispatch/failures.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -21,8 +22,8 @@ Routes& routes() {
   return *instance;
 }
 
-// Only compared, so it may outlive its sink.
-thread_local const detail::FailureSink* own_sink = nullptr;
+constinit std::atomic<unsigned> sinks_made{0};
+constinit thread_local unsigned own_sink = 0;
 
 void log_failure(std::string_view what, const std::exception_ptr& error) {
   log::library(log::Level::error, "{}: {}", what, describe(error));
@@ -51,8 +52,10 @@ void report_failure(const std::exception_ptr& error) noexcept {
   if (is_cancellation(error)) return;
   std::unique_lock lock{routes().mutex};
   if (const auto& sinks = routes().sinks; !sinks.empty()) {
-    const bool adopted = std::find(sinks.begin(), sinks.end(), own_sink) != sinks.end();
-    (adopted ? own_sink : sinks.back())->take_(error);
+    const auto own = std::find_if(sinks.begin(), sinks.end(), [](const FailureSink* sink) {
+      return sink->number() == own_sink;
+    });
+    (own != sinks.end() ? *own : sinks.back())->take_(error);
     return;
   }
   const auto handler = routes().handler;
@@ -74,7 +77,7 @@ void keep_first(std::exception_ptr& first, const std::exception_ptr& error) noex
 }
 
 FailureSink::FailureSink(std::function<void(const std::exception_ptr&)> take)
-    : take_(std::move(take)) {
+    : take_(std::move(take)), number_(++sinks_made) {
   adopt_thread();
   const std::lock_guard lock{routes().mutex};
   routes().sinks.push_back(this);
@@ -85,7 +88,9 @@ FailureSink::~FailureSink() {
   std::erase(routes().sinks, this);
 }
 
-void FailureSink::adopt_thread() const noexcept { own_sink = this; }
+void FailureSink::adopt_thread() const noexcept { own_sink = number_; }
+
+unsigned FailureSink::number_of_thread() noexcept { return own_sink; }
 
 }  // namespace detail
 }  // namespace mainspring

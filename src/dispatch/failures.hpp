@@ -25,9 +25,15 @@ class FailureSink {
 
   void adopt_thread() const noexcept;
 
+  /// No other sink ever has the same.
+  [[nodiscard]] unsigned number() const noexcept { return number_; }
+  /// That of the sink which last adopted the calling thread, or 0.
+  [[nodiscard]] static unsigned number_of_thread() noexcept;
+
  private:
   friend void report_failure(const std::exception_ptr& error) noexcept;
   std::function<void(const std::exception_ptr&)> take_;
+  const unsigned number_;
 };
 
 }  // namespace mainspring::detail

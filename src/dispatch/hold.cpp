@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 void Hold::begin() noexcept {
   builder_ = &this_thread;
+  exceptions_ = std::uncaught_exceptions();
   probe_.emplace();
   scope_.hold_ = this;
 }
@@ -33,7 +34,7 @@ bool Hold::park(QueueCore& queue, JobRef job) {
   if (found == parked_.end()) {
     // One job stands in the queue for them all, so barriers and waits see that there is work.
     auto stand_in = [this, wanted] {
-      pass();
+      std::ignore = pass();  // Each of them asks again.
       unpark(wanted);
     };
     scope_.enter();
@@ -56,25 +57,29 @@ void Hold::unpark(Place place) noexcept {
   });
 }
 
-void Hold::wait_for_constructor() noexcept {
-  if (builder_ == &this_thread) return;  // It serves its own queue only to wait for it.
+bool Hold::wait_for_constructor() noexcept {
+  // It serves its own queue only to wait for it.
+  if (builder_ == &this_thread) return std::uncaught_exceptions() <= exceptions_;
   Signal lifted;
   {
     const std::lock_guard lock{lock_};
-    if (scope_.active_hold() == nullptr) return;
+    if (scope_.active_hold() == nullptr) return true;
     waiting_.push_back(&lifted);
   }
   // The constructor may be waiting for this job through a future or a lock, which we cannot see.
   // We take it to be once it has slept for a second, or after ten seconds of anything.
   const Signal never_set;
   const Wait wait{{.call = "Scope"}, never_set};
-  const auto is_builder = [&](const ThreadState&, const void* thread) {
-    return thread == builder_;
+  bool unwinding = false;
+  const auto is_builder = [&](const Wait::Waiter& waiter) {
+    if (waiter.thread == builder_) unwinding = waiter.exceptions > exceptions_;
+    return waiter.thread == builder_;
   };
   os::ThreadProbe builder = *probe_;
   const TimePoint start = Clock::now();
   Duration asleep{};
   for (TimePoint last = start; !wait.holds_up(is_builder);) {
+    unwinding = false;
     if (block_until(lifted, {}, last + 2ms)) break;
     const TimePoint now = Clock::now();
     const Duration passed = now - std::exchange(last, now);
@@ -89,6 +94,7 @@ void Hold::wait_for_constructor() noexcept {
   }
   const std::lock_guard lock{lock_};
   std::erase(waiting_, &lifted);
+  return !unwinding;
 }
 
 }  // namespace mainspring::detail

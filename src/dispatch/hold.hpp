@@ -25,11 +25,10 @@ class Hold {
   void begin() noexcept;
   void lift() noexcept;
 
-  /// Each job of the scope calls it first. It blocks until the job may start.
-  void pass() noexcept {
-    if (scope_.active_hold() != nullptr) [[unlikely]] {
-      wait_for_constructor();
-    }
+  /// Each job of the scope calls it first. It blocks until the job may start. It returns false if
+  /// the job must be dropped, because a destructor waits behind it while the constructor unwinds.
+  [[nodiscard]] bool pass() noexcept {
+    return scope_.active_hold() == nullptr || wait_for_constructor();
   }
 
   /// Sets a job for a concurrent queue aside, so that many of them do not block a worker each.
@@ -48,11 +47,12 @@ class Hold {
     JobList jobs{ChunkCache::pick()};
   };
 
-  void wait_for_constructor() noexcept;
+  bool wait_for_constructor() noexcept;
   void unpark(Place place) noexcept;
 
   Tracker& scope_;
   const ThreadState* builder_ = nullptr;
+  int exceptions_ = 0;  // That were in flight before the constructor began.
   std::optional<os::ThreadProbe> probe_;
 
   SpinLock lock_;  // Guards the two below.

@@ -7,7 +7,7 @@
 #include "dispatch/exit.hpp"
 #include "dispatch/failures.hpp"
 #include "dispatch/pool.hpp"
-#include "dispatch/queue_core.hpp"
+#include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
 
 namespace mainspring::detail {
@@ -40,6 +40,7 @@ class Loop {
   struct Invitation final : Runnable {
     void run() noexcept override {
       Loop& joined = *loop;
+      const Parting parting{joined.parting_};
       joined.take_part(seat);
       if (--joined.present_ == 0) joined.done_.set();
     }
@@ -84,6 +85,7 @@ class Loop {
   }
 
   Pool& pool_;
+  const void* const parting_ = Parting::current();
   const std::size_t count_;
   const std::size_t threads_;
   const FunctionRef<std::size_t, std::size_t> run_range_;

@@ -33,8 +33,17 @@ bool PinnedCore::add(JobRef job, Tracker* tracker, Stage refused_from) {
 void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
   if (is_current()) return run_at(position(), fn);
   if (stage_ >= Stage::sealed) throw_closed();  // That is the cause, even if it would deadlock too.
-  auto post = [&](JobRef job, bool& accepted) { accepted = add(job, nullptr, Stage::sealed); };
-  if (!sync_through(fn, FunctionRef<JobRef, bool&>{post})) throw_closed();
+  // The job counts as work of the caller's scope, so a thread that waits for that serves it. The
+  // caller cannot know that its scope is being destroyed on the very thread that it needs.
+  const Activity* const level =
+      Activity::find([](const Activity& at) { return at.scope() != nullptr; });
+  Tracker* const scope = level != nullptr ? level->scope() : nullptr;
+  auto post = [&](JobRef job, bool& accepted) {
+    if (scope != nullptr) scope->enter(bits());
+    accepted = add(job, scope, Stage::sealed);
+    if (scope != nullptr && !accepted) scope->leave();
+  };
+  if (!sync_through(fn, FunctionRef<JobRef, bool&>{post}, 0, scope)) throw_closed();
 }
 
 void PinnedCore::abandon(Activity& level) noexcept {

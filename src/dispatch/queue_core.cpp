@@ -19,7 +19,7 @@ QueueCore::QueueCore(std::string name, std::optional<Priority> priority)
     : name_(std::move(name)), bits_(next_queue_bit() | (priority ? pool_bit(*priority) : 0)) {}
 
 bool QueueCore::sync_through(FunctionRef<> fn, FunctionRef<JobRef, bool&> post,
-                             std::uint64_t barrier) {
+                             std::uint64_t barrier, const Tracker* scope) {
   struct Call {
     FunctionRef<> fn;
     std::exception_ptr error{};
@@ -38,8 +38,9 @@ bool QueueCore::sync_through(FunctionRef<> fn, FunctionRef<JobRef, bool&> post,
     }
   };
   {
-    const Wait wait{{.call = "sync()", .queue = this, .work = &call, .barrier = barrier},
-                    call.done};
+    const Wait wait{
+        {.call = "sync()", .queue = this, .work = &call, .scope = scope, .barrier = barrier},
+        call.done};
     bool accepted = false;
     post(JobRef{&job_type<decltype(closure)>, &closure}, accepted);
     if (!accepted) return false;

@@ -65,7 +65,8 @@ class QueueCore : public std::enable_shared_from_this<QueueCore> {
   }
 
   /// Runs `fn` as a job, and waits. `post` pushes that job, or returns false, as this then does.
-  bool sync_through(FunctionRef<> fn, FunctionRef<JobRef, bool&> post, std::uint64_t barrier = 0);
+  bool sync_through(FunctionRef<> fn, FunctionRef<JobRef, bool&> post, std::uint64_t barrier = 0,
+                    const Tracker* scope = nullptr);
   [[noreturn]] void throw_closed() const;
 
  private:

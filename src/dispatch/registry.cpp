@@ -98,6 +98,14 @@ bool leave_flush_to_scopes(Duration waited) {
   return flushed;
 }
 
+void stop_watched_scopes(unsigned made_under) {
+  for (const auto& scope : all_living<ScopeState>()) {
+    if (scope->made_under != made_under || !scope->watched || scope->cancels(false)) continue;
+    scope->outlasts_shutdown = true;
+    scope->stop(ScopeState::Stage::stopped);
+  }
+}
+
 void stop_all_scopes() {
   for (const auto& scope : all_living<ScopeState>()) scope->stop(ScopeState::Stage::stopped);
 }

@@ -58,6 +58,9 @@ bool flush_pools();
 /// If such a task keeps other work of its queue waiting for long, this stops its scope.
 [[nodiscard]] bool leave_flush_to_scopes(Duration waited);
 
+/// Stops each scope that was made on the threads of this `FailureSink`, and whose stop the program
+/// watches for. It still runs the tasks that it has accepted.
+void stop_watched_scopes(unsigned made_under);
 void stop_all_scopes();
 /// Makes `tracker` count the jobs that wait on pinned queues now.
 void mark_pinned_queues(Tracker& tracker);

@@ -78,7 +78,7 @@ std::optional<detail::Entry> detail::admit(const ScopeState& scope) noexcept {
 }
 
 void detail::run_unless_stopped(ScopeState& scope, Entry entry, FunctionRef<> fn) {
-  scope.hold.pass();
+  if (!scope.hold.pass()) return;
   const ScopeState::Running running{scope, entry == Entry::parting};
   if (!scope.cancels(entry == Entry::parting || scope.outlasts_shutdown)) fn();
 }

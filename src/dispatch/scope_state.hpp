@@ -64,6 +64,8 @@ class ScopeState final : public Tracker {
     ~Running() { --scope_.running; }
 
    private:
+    [[nodiscard]] Tracker* scope() const noexcept override { return &scope_; }
+
     ScopeState& scope_;
     Parting parting_;
   };
@@ -80,6 +82,8 @@ class ScopeState final : public Tracker {
   std::atomic<unsigned> running{0};
   std::atomic<std::size_t> coroutines{0};  // Spawned and started, and not yet destroyed.
   Hold hold{*this};
+  /// Names the application on whose threads it was made, if any.
+  const unsigned made_under = FailureSink::number_of_thread();
   /// The program has asked for its stop token, or whether it has stopped.
   mutable std::atomic<bool> watched{false};
   /// A shutdown did not wait for its tasks, so those that it has accepted run like parting work.

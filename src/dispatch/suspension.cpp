@@ -85,7 +85,7 @@ class Suspension::Resume {
     if (suspension_ == nullptr) return;  // It was unwound ahead of its turn.
     ScopeState& scope = *suspension_->scope_;
     Suspension& suspension = *take();
-    scope.hold.pass();
+    if (!scope.hold.pass()) suspension.cancelled_ = true;
     const ScopeState::Running running{scope, suspension.parting_};
     scope.enter_coroutine(suspension.handle_);
   }

@@ -76,7 +76,7 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
   void run() {
     alarms_->learn(alarms_->now() - due_);
     while (alarms_->now() < due_) relax();
-    if (scope_ != nullptr) scope_->hold.pass();
+    if (scope_ != nullptr && !scope_->hold.pass()) cancel();
     std::unique_lock lock{mutex_};
     if (cancelled_) return;
     running_ = true;

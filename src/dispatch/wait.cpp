@@ -68,13 +68,14 @@ void Wait::begin_blocking() noexcept {
   awaited_.still_running = false;
 }
 
-bool Wait::holds_up(const Threads& threads) const {
+bool Wait::holds_up(const std::function<bool(const Waiter&)>& pick) const {
   const std::lock_guard lock{graph_mutex()};
   ++searches;
   std::vector<std::string> path;
   for (Wait* other = waits; other != nullptr; other = other->next_) {
     if (other->thread_ == thread_ || other->done_.is_set()) continue;
-    if (threads(other->held_, other->thread_) && other->leads_to(*this, path)) return true;
+    const Waiter waiter{other->thread_, other->held_.top != nullptr, other->exceptions_};
+    if (pick(waiter) && other->leads_to(*this, path)) return true;
   }
   return false;
 }
@@ -105,7 +106,8 @@ std::string Wait::held_by(const Wait& other) const {
   }
   if (runs_work) return "a parallel loop";
   // A thread that waits for a tracker serves its own idle queues, so those cannot hold it up.
-  if (own_thread) return {};
+  if (own_thread || (awaited_.scope != nullptr && awaited_.scope == other.awaited_.tracker))
+    return {};
   for (const PinnedCore* queue = other.held_.pinned; queue != nullptr; queue = queue->sibling()) {
     // A thread that still runs may be serving this queue, so its jobs cannot be read. One that
     // waits for a job there is about to serve it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <string>
 #include <vector>
@@ -19,6 +20,7 @@ struct Awaited {
   const QueueCore* queue = nullptr;  ///< Its turn on this queue,
   const void* work = nullptr;        ///< or running jobs with this `Activity::work`,
   const Tracker* tracker = nullptr;  ///< or this tracker's jobs that have not started.
+  const Tracker* scope = nullptr;    ///< Whoever waits for this scope will serve the `sync`.
   std::uint64_t barrier = 0;         ///< On a concurrent queue: the last barrier ahead of it.
   bool others_only = false;          ///< Work that this thread is in does not count.
   bool still_running = false;        ///< It will wait, but runs other code until then.
@@ -38,10 +40,14 @@ class Wait {
   /// Ends `Awaited::still_running`.
   void begin_blocking() noexcept;
 
-  /// Picks threads, by what they hold and by the address of their `ThreadState`.
-  using Threads = std::function<bool(const ThreadState& held, const void* thread)>;
-  /// Whether one of `threads` waits for this one, directly or through others.
-  [[nodiscard]] bool holds_up(const Threads& threads) const;
+  /// Another thread, as it was when it began to wait.
+  struct Waiter {
+    const ThreadState* thread;
+    bool in_task;
+    int exceptions;  ///< Those that are unwinding its stack.
+  };
+  /// Whether a thread that `pick` accepts waits for this one, directly or through others.
+  [[nodiscard]] bool holds_up(const std::function<bool(const Waiter&)>& pick) const;
   /// Whether `thread` is in any wait.
   [[nodiscard]] static bool is_waiting(const ThreadState& thread);
 
@@ -55,6 +61,7 @@ class Wait {
   const Signal& done_;
   const ThreadState* const thread_ = &this_thread;
   const ThreadState held_ = this_thread;  // This part of its stack stays as it is.
+  const int exceptions_ = std::uncaught_exceptions();
   // Guarded by the graph's mutex.
   Wait* next_ = nullptr;
   std::uint64_t visited_ = 0;

@@ -43,6 +43,19 @@ TEST_P(Construction, NoWorkStartsIfTheApplicationsConstructorThrows) {
   EXPECT_EQ(runs, 0);
 }
 
+TEST_P(Construction, AMembersDestructorThatWaitsBehindTheWorkDoesNotStartIt) {
+  const auto fail = [&](ms::Hooks& app) {
+    const ms::Scope member;
+    for (const ms::Queue& queue : {ms::Queue::serial("disk"), app.frame_queue()}) {
+      app.scope().async(queue, [this] { ++runs; });
+      member.async(queue, [] {});
+    }
+    throw std::range_error("no shader");
+  };
+  EXPECT_THROW((Built<ms::Application>{fail, plain()}), std::range_error);
+  EXPECT_EQ(runs, 0);
+}
+
 TEST_P(Construction, ALayersWorkStartsOnlyIfItsConstructorReturns) {
   Script app{plain()};
   const auto fail = [&](ms::Hooks& layer) {

@@ -104,6 +104,25 @@ TEST_P(Layers, ARemovedOneOutlivesItsDrawsAndGlTasksEvenOnDemand) {
   EXPECT_TRUE(contains(journal.text(), "task destroyed"));
 }
 
+TEST_P(Layers, AMembersTaskMaySyncOntoTheFrameQueueWhileItsLayerIsDestroyed) {
+  struct Watching final : ms::Layer {
+    explicit Watching(Latch& started) {
+      own.async(ms::global_queue(), [this, &started] {
+        started.open();
+        EXPECT_TRUE(eventually([&] { return own.stopped(); }));
+        frame_queue().sync([&] { app().quit(4); });
+      });
+    }
+    ms::Scope own;
+  };
+  Script app{plain()};
+  Latch started;
+  auto& layer = app.push_layer<Watching>(started);
+  started.wait();
+  app.remove_layer(layer);
+  EXPECT_EQ(app.run(), 4);
+}
+
 TEST_P(Layers, OneThatFailsToAttachIsNotDetached) {
   Script app{plain()};
   noting(app.push_layer<ScriptedLayer>(), "1");

@@ -142,6 +142,32 @@ TEST_P(ShutdownOnce, APlainTaskBehindAMembersEndlessOneRunsBeforeAnythingIsDestr
   }
 }
 
+TEST_P(ShutdownOnce, StopsAMemberWhoseTokenAPlainTaskWatches) {
+  Script app{for_frames(1)};
+  const ms::Scope member;
+  ms::global_queue().async([stop = member.stop_token()] {
+    EXPECT_TRUE(eventually([&] { return stop.stop_requested(); }));
+  });
+  EXPECT_EQ(app.run(), 0);
+}
+
+TEST_P(Shutdown, WaitsForSavesFromAParallelLoopAndFromAGroupsNotify) {
+  Script app{for_frames(1)};
+  const auto disk = ms::Queue::serial("disk");
+  std::atomic<int> saved = 0;
+  app.detach = [&] {
+    const ms::Group group;
+    group.async(disk, [&] { EXPECT_TRUE(eventually([&] { return app.scope().stopped(); })); });
+    group.notify(ms::global_queue(), [&] { std::this_thread::sleep_for(5ms), ++saved; });
+    ms::parallel_for(8, [&](std::size_t) {
+      std::this_thread::sleep_for(1ms);
+      app.scope().async(disk, [&] { ++saved; });
+    });
+  };
+  app.run();
+  EXPECT_EQ(saved, 9);
+}
+
 TEST_P(Shutdown, CancelsTheWorkOfALayerThatAnothersOnDetachPushed) {
   struct Game final : ms::Layer {
     Game() {

@@ -87,7 +87,7 @@ class Application : public Hooks {
   /// What a Vulkan instance must enable. Throws `PlatformError` if there is no Vulkan here.
   [[nodiscard]] std::vector<const char*> vulkan_extensions() const;
 
-  /// Throws `UsageError` unless `text` is UTF-8.
+  /// Throws `UsageError` unless `text` is UTF-8 with no NUL.
   void set_clipboard(std::string text) const;
   /// Calls `answer` among a later frame's events, unless the program quits first.
   void read_clipboard(std::function<void(const ClipboardText&)> answer) const;

@@ -72,7 +72,7 @@ class Platform {
   /// What a Vulkan instance must enable. Throws `PlatformError` if there is no Vulkan here.
   [[nodiscard]] virtual std::vector<const char*> vulkan_extensions() const;
 
-  /// Throws `UsageError` unless `text` is UTF-8.
+  /// Throws `UsageError` unless `text` is UTF-8 with no NUL.
   void set_clipboard(std::string text);
   /// Calls `answer` on some thread, unless the platform shuts down first. `stop` cuts it short.
   void read_clipboard(std::function<void(ClipboardText)> answer, std::stop_token stop = {});

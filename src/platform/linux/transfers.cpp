@@ -50,18 +50,18 @@ void TransferLimits::check(std::size_t size) const {
 }
 
 void Transfers::read_clipboard(Read read, std::function<void(ClipboardText)> answer,
-                               const std::stop_token& stop) const {
-  scope_.async(global_queue(Priority::blocking),
-               [read = std::move(read), answer = std::move(answer),
-                limits = TransferLimits{stop, scope_.stop_token()}] {
-                 ClipboardText result;
-                 try {
-                   result.text = read(limits);
-                 } catch (const PlatformError& error) {
-                   result.error = std::string{"The clipboard could not be read. "} + error.what();
-                 }
-                 answer(std::move(result));
-               });
+                               const std::stop_token& stop) {
+  if (!clipboard_reads_) clipboard_reads_ = Queue::serial("clipboard", Priority::blocking);
+  scope_.async(*clipboard_reads_, [read = std::move(read), answer = std::move(answer),
+                                   limits = TransferLimits{stop, scope_.stop_token()}] {
+    ClipboardText result;
+    try {
+      result.text = read(limits);
+    } catch (const PlatformError& error) {
+      result.error = std::string{"The clipboard could not be read. "} + error.what();
+    }
+    answer(std::move(result));
+  });
 }
 
 void Transfers::read_drop(Read read, NativeSystem::Inject inject) const {

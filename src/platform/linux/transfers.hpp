@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -35,12 +36,14 @@ class Transfers {
   /// It gives the text, or throws `PlatformError`.
   using Read = std::function<std::string(const TransferLimits&)>;
 
+  /// Answers come in the order of the calls.
   void read_clipboard(Read read, std::function<void(ClipboardText)> answer,
-                      const std::stop_token& stop) const;
+                      const std::stop_token& stop);
   /// The text is a `text/uri-list`. A failure is logged.
   void read_drop(Read read, NativeSystem::Inject inject) const;
 
  private:
+  std::optional<Queue> clipboard_reads_;  // From the first read on, since it starts a thread.
   Scope scope_;
 };
 

@@ -120,7 +120,7 @@ void WaylandData::fetch_clipboard(const std::function<void(ClipboardText)>& answ
     if (!selection_ || !selection_->has(type)) continue;
     return transfers_.read_clipboard(receive(*selection_, type), answer, stop);
   }
-  answer({});
+  transfers_.read_clipboard([](const TransferLimits&) { return std::string{}; }, answer, stop);
 }
 
 Transfers::Read WaylandData::receive(const Offer& offer, const char* type) const {

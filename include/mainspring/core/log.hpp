@@ -33,16 +33,20 @@ class Logger {
 
   template <class... Args>
   void operator()(Level level, fmt::format_string<Args...> format, Args&&... args) const {
-    if (!enabled(level)) return;
-    // fmt 9 has only the conversion, and fmt 12.2 deprecates that.
-    if constexpr (requires { format.get(); }) {
-      write(level, format.get(), fmt::make_format_args(args...));
-    } else {
-      write(level, format, fmt::make_format_args(args...));
-    }
+    if (enabled(level)) write(level, text_of(format), fmt::make_format_args(args...));
   }
 
  private:
+  // fmt 9 has only the conversion, and fmt 12.2 deprecates that.
+  template <class Format>
+  static fmt::string_view text_of(const Format& format) {
+    if constexpr (requires { format.get(); }) {
+      return format.get();
+    } else {
+      return format;
+    }
+  }
+
   void write(Level level, fmt::string_view format, fmt::format_args args) const;
 
   Source source_;

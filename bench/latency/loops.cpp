@@ -66,7 +66,7 @@ class Measured final : public ms::Application {
                      .threads = ms::from_name<ms::Threads>(variant).value_or(ms::Threads::frame)}),
         probe_(probe) {
     struct Stepped final : ms::Layer {
-      void on_step(ms::Step& /*step*/) override {}
+      void on_step(ms::Step& step) override { keep(step.input().down(ms::Key::space)); }
     };
     if (variant.ends_with("stepped")) push_layer<Stepped>();
     const ms::NativeHandles native = window().native_handles();

@@ -16,10 +16,10 @@ namespace mainspring {
 
 using namespace std::chrono_literals;
 
-/// The manual clock, the leave to run a frame, and what the pretended user holds.
-class Driver::Session final : public FrameTap {
+/// The state of a test run: the manual clock, whether a frame may run, and the keys that are down.
+class Driver::Session final : public FrameSource {
  public:
-  std::optional<TimePoint> next_frame(Application& /*app*/, EventMailbox& /*live*/) override {
+  TimePoint next_frame(Application& /*app*/, EventMailbox& /*live*/) override {
     return may_run ? TimePoint{} : never;
   }
 
@@ -79,6 +79,7 @@ Driver::Driver(const std::function<std::unique_ptr<Application>()>& make)
   {
     const Launch launch{[&](Options& options) {
       options.headless = true;
+      options.platform = nullptr;
       options.threads = Threads::single;
       options.taps.insert(options.taps.begin(), session_);
     }};

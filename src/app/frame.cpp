@@ -20,10 +20,16 @@ Frame::Frame(detail::WindowSet& windows, detail::Renderer& renderer,
              const Queue& frame_queue) noexcept
     : loan_("Frame", frame_queue, renderer.queue()), windows_(windows), renderer_(renderer) {}
 
-const Input& Step::input() const { return loan_.checked(windows_).main().step_input; }
+const Input& Step::input() const { return input(*windows_.main_window()); }
 
 const Input& Step::input(const Window& window) const {
+  loan_.needs_real_time();
   return loan_.checked(windows_).of(window).step_input;
+}
+
+double Frame::interpolation() const {
+  loan_.needs_real_time();
+  return loan_.checked(interpolation_);
 }
 
 const Input& Frame::input() const { return loan_.checked(windows_).main().input; }

@@ -83,9 +83,10 @@ FrameSchedule::Next FrameLoop::plan(TimePoint now) {
     return renderer.has_waiting_frame();
   };
   for (const auto& tap : runtime_.options.taps) {
-    if (const auto start = tap->next_frame(runtime_.app, runtime_.control->mailbox)) {
+    if (auto* const source = dynamic_cast<FrameSource*>(tap.get())) {
       if (!std::exchange(driven_, true)) runtime_.control->wake_for_each_event();
-      return {{.start = gl_is_behind() ? never : *start}};
+      const TimePoint start = source->next_frame(runtime_.app, runtime_.control->mailbox);
+      return {{.start = gl_is_behind() ? never : start}};
     }
   }
 
@@ -97,14 +98,15 @@ FrameSchedule::Next FrameLoop::plan(TimePoint now) {
   }
   const Window& main = *runtime_.windows.main_window();
   schedule_.shown(WindowAccess::last_shown(main));
-  return schedule_.next({.vsync = main.vsync(),
-                         .source = WindowAccess::refresh_source(main),
-                         .refresh_rate = main.refresh_rate(),
-                         .main_visible = runtime_.windows.main().visible(),
-                         .any_visible = any_visible,
-                         .uses_steps = uses_steps_,
-                         .gl_is_behind = gl_is_behind()},
-                        now);
+  return schedule_.next(
+      {.vsync = main.vsync(),
+       .source = WindowAccess::refresh_source(main),
+       .refresh_rate = main.refresh_rate(),
+       .main_visible = runtime_.windows.main().visible(),
+       .any_visible = any_visible,
+       .uses_steps = step_.loan_.has_needed_real_time() || frame_.loan_.has_needed_real_time(),
+       .gl_is_behind = gl_is_behind()},
+      now);
 }
 
 void FrameLoop::collect_reports() {

@@ -62,7 +62,6 @@ class FrameLoop {
   FixedStep steps_;
   TimePoint origin_{};  // Of `FrameInput::time`.
   std::optional<TimePoint> step_origin_;
-  bool uses_steps_ = false;
 
   std::uint64_t frames_ = 0;
   TimePoint last_stamp_{};

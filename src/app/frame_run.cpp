@@ -129,10 +129,8 @@ void FrameLoop::run_steps() {
     step_.index_ = due->index;
     step_.time_ = cadence.time_of(static_cast<std::int64_t>(due->index));
     step_.delta_ = cadence.period();
-    step_.ignored_ = 0;
     const Loan::Term term{step_.loan_};
-    const std::size_t called = runtime_.layers.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
-    uses_steps_ = called > step_.ignored_;
+    runtime_.layers.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
   }
 }
 

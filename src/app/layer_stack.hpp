@@ -39,18 +39,13 @@ class LayerStack {
     for (const auto& layer : active_) layer->in_frame_ = true;
   }
 
-  /// Returns how many it called.
   template <class Call>
-  std::size_t upwards(Call call) {
-    std::size_t called = 1;
+  void upwards(Call call) {
     call(app_);
     for (const auto& layer : active_) {
-      if (layer->removed_ || !layer->in_frame_) continue;
-      call(*layer);
-      ++called;
+      if (!layer->removed_ && layer->in_frame_) call(*layer);
     }
     commit();
-    return called;
   }
   template <class Call>
   void downwards(Call call) {

@@ -12,7 +12,7 @@ namespace {
 
 constinit thread_local Launch* innermost_launch = nullptr;
 
-Options settle(Options options) {
+Options resolve(Options options) {
   if (detail::this_thread.top != nullptr) {
     throw UsageError(
         "An Application was constructed inside a task, and its shutdown would wait for that task. "
@@ -69,7 +69,7 @@ namespace detail {
 
 Runtime::Runtime(Application& owner, Options wanted)
     : app(owner),
-      options(settle(std::move(wanted))),
+      options(resolve(std::move(wanted))),
       platform(make_platform(options)),
       control(
           std::make_shared<Control>(make_wakeups(*platform, options.threads), options.on_demand)),

@@ -16,7 +16,7 @@ class ConcurrentCore::Lane final : public JobRunner {
       : JobRunner(owner), next(std::exchange(owner.lanes_, this)), owner_(owner) {}
 
   ~Lane() {
-    settle();
+    report_finished();
     leave();
   }
 
@@ -38,7 +38,7 @@ class ConcurrentCore::Lane final : public JobRunner {
     Job* const job = has_jobs() ? &begin_job(first_list(), slot) : nullptr;
     own_lock.unlock();
     if (ended > 0) {
-      settle();
+      report_finished();
       all_flushed().leave(ended);
     }
     return job;

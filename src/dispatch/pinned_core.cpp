@@ -111,6 +111,7 @@ bool PinnedCore::refill() noexcept {
 
 bool PinnedCore::serve_to(std::uint64_t position, TimePoint deadline) {
   require_own_thread("serve()");
+  position = std::min(position, this->position());
   if (std::uint64_t done = finished_; done < position) {
     JobRunner runner{*this};
     Slice slice{deadline};

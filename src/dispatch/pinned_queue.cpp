@@ -31,11 +31,33 @@ bool PinnedQueue::serve(Duration budget) {
   return core().serve_to(core().position(), deadline_after(Clock::now(), budget));
 }
 
+std::uint64_t PinnedQueue::position() const noexcept { return core().position(); }
+
+bool PinnedQueue::has_run(std::uint64_t position) const noexcept {
+  return core().has_run(position);
+}
+
+std::uint64_t PinnedQueue::backlog() const noexcept { return core().backlog(); }
+
+bool PinnedQueue::serve_to(std::uint64_t position, TimePoint deadline) {
+  return core().serve_to(position, deadline);
+}
+
+void PinnedQueue::run_at(std::uint64_t position, detail::FunctionRef<> fn) {
+  core().run_at(position, fn);
+}
+
+bool PinnedQueue::is_serving() const noexcept { return detail::Activity::inside(core()); }
+
 void PinnedQueue::unpin() { core().unpin(); }
 
 void PinnedQueue::pin(const std::shared_ptr<Wakeup>& wakeup) { core().pin(wakeup); }
 
 void PinnedQueue::close() noexcept { core().advance_to(PinnedCore::Stage::closed); }
+
+void PinnedQueue::seal() noexcept { core().advance_to(PinnedCore::Stage::sealed); }
+
+void PinnedQueue::discard() noexcept { core().drop_all(); }
 
 PinnedCore& PinnedQueue::core() const noexcept { return PinnedCore::of(queue_); }
 

@@ -37,7 +37,7 @@ void SerialCore::run() noexcept {
     bool own_post = false;
     for (bool first = true;; first = false) {
       if (batch_.empty()) {
-        runner.settle();  // Whoever holds the queue next finds these jobs counted as done.
+        runner.report_finished();  // Whoever holds the queue next finds these jobs counted as done.
         batching.pause_after(std::exchange(jobs, 0), own_post);
         const std::lock_guard lock{lock_};
         if (incoming_.empty()) {

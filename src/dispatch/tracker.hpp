@@ -92,11 +92,11 @@ class JobRunner : public Activity {
   explicit JobRunner(QueueCore& held) noexcept : Activity(&held), name_(held.name()) {}
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;
-  ~JobRunner() { settle(); }
+  ~JobRunner() { report_finished(); }
 
   void run(Job& job) noexcept {
     if (job.tracker() != tracker_) {
-      settle();
+      report_finished();
       work = tracker_ = job.tracker();
     }
     ++finished_;
@@ -112,7 +112,7 @@ class JobRunner : public Activity {
   }
 
   /// Call it before anything that is not a job.
-  void settle() noexcept {
+  void report_finished() noexcept {
     work = nullptr;
     const std::size_t count = std::exchange(finished_, 0);
     if (tracker_ != nullptr) std::exchange(tracker_, nullptr)->leave(count);

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <mutex>
+#include <set>
 #include <utility>
-#include <vector>
 
 namespace mainspring {
 namespace {
-
-static_assert(std::is_trivially_copyable_v<EventData>, "Moving an event must not branch on type.");
 
 template <class T>
 std::string print(const T& value) {
@@ -22,7 +21,7 @@ std::string print(char32_t code_point) {
   return print(std::string_view{code_point == 0 ? "" : to_utf8(code_point)});
 }
 
-std::string print(std::span<const std::string> texts) {
+std::string print(const Paths& texts) {
   std::string list;
   for (const std::string_view text : texts) list += (list.empty() ? "" : ", ") + print(text);
   return '[' + list + ']';
@@ -38,6 +37,8 @@ std::string print(Modifiers modifiers) {
 
 template <class... Types>
 constexpr auto table_of(const std::variant<Types...>* /*variant*/) {
+  static_assert(((std::is_trivially_copyable_v<Types> || std::same_as<Types, FilesDropped>)&&...),
+                "Event copies every other type byte by byte.");
   return std::array{std::pair{Types::name, Types::category}...};
 }
 
@@ -51,20 +52,17 @@ bool Event::in(Category category) const noexcept {
   return (static_cast<unsigned>(types[data.index()].second) & static_cast<unsigned>(category)) != 0;
 }
 
-void Event::own_views() {
-  const auto own = [this]<class Field>(std::string_view /*name*/, Field& field) {
-    // No type has more than one view.
-    if constexpr (std::same_as<Field, std::string_view>) {
-      const auto text = std::make_shared<std::string>(field);
-      field = *text;
-      owned_ = text;
-    } else if constexpr (std::same_as<Field, std::span<const std::string>>) {
-      const auto texts = std::make_shared<std::vector<std::string>>(field.begin(), field.end());
-      field = *texts;
-      owned_ = texts;
-    }
-  };
-  std::visit([&]<class T>(T& what) { T::fields(what, own); }, data);
+void Event::own_text() {
+  if (auto* const read = get_if<ClipboardRead>()) {
+    const auto text = std::make_shared<std::string>(read->text);
+    read->text = *text;
+    owned_ = text;
+  } else if (auto* const gamepad = get_if<GamepadConnected>()) {
+    // There are few models, so each name is kept for good, and any copy of the view stays valid.
+    static auto* const models = new std::pair<std::mutex, std::set<std::string>>;
+    const std::lock_guard lock{models->first};
+    gamepad->model = *models->second.emplace(gamepad->model).first;
+  }
 }
 
 std::string to_string(const Event& event) {

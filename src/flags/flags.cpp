@@ -9,15 +9,6 @@
 namespace mainspring {
 namespace {
 
-/// The options own their taps, so this ties a trace to the application's life.
-class Tracing final : public FrameTap {
- public:
-  explicit Tracing(const std::filesystem::path& path) : file_(path) {}
-
- private:
-  TraceFile file_;
-};
-
 struct Standard {
   void apply(Options& options) const {
     options.threads = from_name<Threads>(threads).value_or(options.threads);
@@ -26,13 +17,14 @@ struct Standard {
     options.window.vsync = options.window.vsync && !no_vsync;
     options.on_demand = options.on_demand || on_demand;
     options.headless = options.headless || headless;
+    if (headless) options.platform = nullptr;
     // No input can come, so those frames would never be asked for.
     if (options.headless && frames) options.on_demand = false;
     options.log_statistics = options.log_statistics || statistics;
     // The replay comes first: the others must not write over it, and a recording must see it.
     if (!replay.empty()) options.taps.push_back(replay_from(replay));
     if (!record.empty()) options.taps.push_back(record_to(record));
-    if (!trace.empty()) options.taps.push_back(std::make_shared<Tracing>(trace));
+    if (!trace.empty()) options.keep_alive.push_back(std::make_shared<TraceFile>(trace));
     if (screenshot.empty()) return;
     options.last_picture = [file = screenshot](const Picture& picture) { save_png(picture, file); };
   }

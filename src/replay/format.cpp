@@ -48,7 +48,7 @@ class Writer {
     if (from_utf8(text)) return text;
     return std::vector<unsigned char>(text.begin(), text.end());
   }
-  static Written write(std::span<const std::string> texts) {
+  static Written write(const Paths& texts) {
     Written list = Written::array();
     for (const std::string_view text : texts) list.push_back(write(text));
     return list;
@@ -161,10 +161,11 @@ class Reader {
     read(json, text_);
     text = text_;
   }
-  void read(const Read& json, std::span<const std::string>& texts) {
+  void read(const Read& json, Paths& texts) const {
     expect(json.is_array(), json, "a list");
-    for (const Read& item : json) read(item, texts_.emplace_back());
-    texts = texts_;
+    std::vector<std::string> list;
+    for (const Read& item : json) read(item, list.emplace_back());
+    texts = list;
   }
   void read(const Read& json, char32_t& code) const {
     const auto codes = json.is_string() ? from_utf8(json.get<std::string>()) : std::nullopt;
@@ -192,7 +193,6 @@ class Reader {
   Read object_;
   std::string_view field_;
   std::string text_;  // What the event's views point at, until it copies them.
-  std::vector<std::string> texts_;
 };
 
 template <class... Types>

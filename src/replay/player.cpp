@@ -25,7 +25,7 @@ std::ifstream open_for_reading(const std::filesystem::path& path) {
   throw FileError(fmt::format("Cannot read {}: {}.", detail::quote(path), reason));
 }
 
-class Player final : public FrameTap {
+class Player final : public FrameSource {
  public:
   explicit Player(const std::filesystem::path& path)
       : file_(open_for_reading(path)),
@@ -43,7 +43,7 @@ class Player final : public FrameTap {
     }
   }
 
-  std::optional<TimePoint> next_frame(Application& app, EventMailbox& live) override {
+  TimePoint next_frame(Application& app, EventMailbox& live) override {
     if (fault_) std::rethrow_exception(fault_);
     mailbox_ = &live;
     take_live_events(app);

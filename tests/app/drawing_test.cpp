@@ -123,6 +123,28 @@ TEST_P(Drawing, WindowsShareObjectsAndEachHasItsOwnPictureAndInput) {
   });
 }
 
+TEST_P(Drawing, AScopeAGroupAndATimerHandATaskTheGpuToo) {
+  Script app{plain()};
+  const ms::GlQueue& gl = app.gl_queue();
+  const ms::Group group;
+  std::atomic<int> runs = 0;
+  const auto task = [&](ms::Gpu& gpu) {
+    EXPECT_TRUE(gl.is_current() && &gpu.window() == &app.window());
+    if (++runs == 7) app.quit();
+  };
+  app.scope().async(gl, task);
+  app.scope().after(gl, 0s, task);
+  group.async(gl, task);
+  group.notify(gl, task);
+  gl.after(0s, task);
+  const auto once = [task, ran = false](ms::Gpu& gpu) mutable {
+    if (!std::exchange(ran, true)) task(gpu);
+  };
+  app.scope().every(gl, 1ms, once);
+  gl.every(1ms, once);
+  EXPECT_EQ(app.run(), 0);
+}
+
 class Closing : public EveryMode {};
 IN_EVERY_MODE(Closing);
 

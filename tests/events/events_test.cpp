@@ -34,6 +34,17 @@ TEST(Event, OwnsWhatItViews) {
   EXPECT_EQ(copies[1].get_if<ms::FilesDropped>()->paths[0], std::string(100, 'p'));
 }
 
+TEST(Event, ItsDataCanBeCopiedAndKeptAfterItHasGone) {
+  const std::string text(100, 'p');
+  std::optional<ms::Event> event{ms::FilesDropped{std::array{text}}};
+  const ms::FilesDropped dropped = *event->get_if<ms::FilesDropped>();
+  event = ms::Event{ms::GamepadConnected{0, std::string{text}}};
+  const ms::GamepadConnected connected = *event->get_if<ms::GamepadConnected>();
+  event.reset();
+  EXPECT_EQ(dropped.paths.front(), text);
+  EXPECT_EQ(connected.model, text);
+}
+
 TEST(EventDispatcher, PicksByTypeAndStopsOnceHandled) {
   struct Scored {
     int points;

@@ -90,4 +90,10 @@ TEST(Driver, AHooksExceptionComesOutOfTheStep) {
   EXPECT_EQ(test.exit_code(), 1);
 }
 
+TEST(Driver, IsHeadlessWhateverPlatformTheProgramAsksFor) {
+  ms::Options options{.window = {.gl = {.api = ms::GlApi::none}}};
+  options.platform = []() -> std::unique_ptr<ms::Platform> { throw std::range_error("made"); };
+  EXPECT_NO_THROW(ms::Test<ms::Application>{options}.step());
+}
+
 }  // namespace

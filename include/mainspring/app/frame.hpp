@@ -8,8 +8,6 @@
 
 namespace mainspring {
 
-class Hooks;
-
 namespace detail {
 class FrameLoop;
 class WindowSet;
@@ -50,6 +48,11 @@ class Loan {
     check();
     return value;
   }
+  /// Notes that the program has read something that is right only if no frame runs ahead of time.
+  void needs_real_time() const noexcept {
+    if (!needs_real_time_) needs_real_time_ = true;
+  }
+  [[nodiscard]] bool has_needed_real_time() const noexcept { return needs_real_time_; }
   [[nodiscard]] bool on_frame_thread() const noexcept { return frame_queue_.is_current(); }
 
  private:
@@ -59,6 +62,7 @@ class Loan {
   const Queue& frame_queue_;
   const Queue& gl_queue_;
   std::atomic<bool> lent_{false};
+  mutable std::atomic<bool> needs_real_time_{false};
 };
 }  // namespace detail
 
@@ -81,7 +85,6 @@ class Step {
 
  private:
   friend detail::FrameLoop;
-  friend Hooks;
   Step(detail::WindowSet& windows, const Queue& frame_queue, const Queue& gl_queue) noexcept
       : loan_("Step", frame_queue, gl_queue), windows_(windows) {}
 
@@ -90,7 +93,6 @@ class Step {
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};
-  std::size_t ignored_ = 0;  // By hooks that do not override on_step().
 };
 
 /// One frame. It is lent to a hook, whose parallel loops may read it too. A call throws
@@ -108,7 +110,7 @@ class Frame {
   [[nodiscard]] double seconds() const { return to_seconds(time()); }
   [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
   /// From 0 to 1: how far to blend from the step before the last towards the last.
-  [[nodiscard]] double interpolation() const { return loan_.checked(interpolation_); }
+  [[nodiscard]] double interpolation() const;
 
   /// The input since the last frame, less what an overlay captured.
   [[nodiscard]] const Input& input() const;

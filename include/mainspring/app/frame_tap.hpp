@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "mainspring/events/mailbox.hpp"
@@ -23,7 +22,7 @@ struct FrameInput {
   bool last = false;
 };
 
-/// Stands between the platform and the hooks. Recording and replay are taps.
+/// Sees each frame's input before the hooks do, and may change it. A recording is a tap.
 class FrameTap {
  public:
   virtual ~FrameTap() = default;
@@ -31,16 +30,17 @@ class FrameTap {
   /// The first state of a window that the application's constructor opens. Thread 0.
   virtual void on_open(WindowId /*window*/, WindowState& /*state*/) {}
 
-  // These run on the frame thread.
+  /// Comes before any hook of the frame. The frame thread.
+  virtual void on_frame(Application& app, FrameInput& input) = 0;
+};
 
-  /// A tap that answers decides when frames start, and none of them is replaced. It is asked again
-  /// whenever an event arrives, and may take the live events from the mailbox.
-  [[nodiscard]] virtual std::optional<TimePoint> next_frame(Application& /*app*/,
-                                                            EventMailbox& /*live*/) {
-    return std::nullopt;
-  }
-  /// Comes before any hook of the frame.
-  virtual void on_frame(Application& /*app*/, FrameInput& /*input*/) {}
+/// A tap that also decides when frames start, in place of the display, as a replay and a test do.
+/// None of its frames is replaced. Of several, the first decides.
+class FrameSource : public FrameTap {
+ public:
+  /// When the next frame starts. It is asked again, on the frame thread, whenever an event arrives,
+  /// and may take the live events from the mailbox.
+  [[nodiscard]] virtual TimePoint next_frame(Application& app, EventMailbox& live) = 0;
 };
 
 }  // namespace mainspring

@@ -140,6 +140,15 @@ class Gpu {
 /// one ordered stream with the draws, and are never replaced. They may take a `Gpu&`.
 class GlQueue : public Queue {
  public:
+  /// Makes a plain task of `fn`, for this queue alone. Its own calls, and those of a `Scope` or a
+  /// `Group`, do so by themselves.
+  template <GlCallable F>
+  [[nodiscard]] auto bind(F fn) const {
+    return [renderer = renderer_, fn = std::move(fn)]() mutable -> decltype(auto) {
+      return detail::call_with(detail::main_gpu(*renderer), fn);
+    };
+  }
+
   template <GlCallable F>
   bool async(F fn) const {
     return Queue::async(bind(std::move(fn)));
@@ -147,6 +156,14 @@ class GlQueue : public Queue {
   template <GlCallable F>
   decltype(auto) sync(F fn) const {
     return Queue::sync(bind(std::move(fn)));
+  }
+  template <GlCallable F>
+  Timer after(Duration delay, F fn) const {
+    return Queue::after(delay, bind(std::move(fn)));
+  }
+  template <GlCallable F>
+  Timer every(Duration interval, F fn) const {
+    return Queue::every(interval, bind(std::move(fn)));
   }
 
   /// Returns a handle at once, and constructs the `T` in its turn, from copies of `args`. So any
@@ -178,13 +195,6 @@ class GlQueue : public Queue {
    private:
     detail::Renderer* renderer_;
   };
-
-  template <class F>
-  auto bind(F fn) const {
-    return [renderer = renderer_, fn = std::move(fn)]() mutable -> decltype(auto) {
-      return detail::call_with(detail::main_gpu(*renderer), fn);
-    };
-  }
 
   detail::Renderer* renderer_;  // It outlives every task that the queue runs.
 };

@@ -23,7 +23,7 @@ class Hooks {
   /// For set-up that the others' steps and updates rely on.
   virtual void on_frame_start(Frame& /*frame*/) {}
   /// At `Options::step_rate`, so any number of times in a frame.
-  virtual void on_step(Step& step) { ++step.ignored_; }
+  virtual void on_step(Step& /*step*/) {}
   virtual void on_update(Frame& /*frame*/) {}
   /// In the reverse order.
   virtual void on_frame_end(Frame& /*frame*/) {}

@@ -51,6 +51,8 @@ struct Options {
   std::vector<std::shared_ptr<FrameTap>> taps{};
   /// Makes a platform of the program's own, in place of the desktop or the headless one.
   std::function<std::unique_ptr<Platform>()> platform{};
+  /// Objects that must live as long as the application, such as a `TraceFile` that a `Launch` made.
+  std::vector<std::shared_ptr<void>> keep_alive{};
 };
 
 /// Changes the options of the next application that this thread constructs while it lives. It is

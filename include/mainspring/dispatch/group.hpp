@@ -39,6 +39,16 @@ class Group {
         [queue, fn = std::move(fn)]() mutable { queue.async(std::move(fn)); }));
   }
 
+  /// The same two for a task that takes what its queue lends, such as a `Gpu&`.
+  template <class Q, detail::NeedsBinding<Q> F>
+  bool async(const Q& queue, F fn) const {
+    return async(queue, queue.bind(std::move(fn)));
+  }
+  template <class Q, detail::NeedsBinding<Q> F>
+  void notify(const Q& queue, F fn) const {
+    notify(queue, queue.bind(std::move(fn)));
+  }
+
  private:
   void when_empty(std::unique_ptr<detail::Callback> callback) const;
 

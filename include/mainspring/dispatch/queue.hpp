@@ -39,6 +39,13 @@ struct QueueAccess {
 bool submit_job(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker);
 void run_sync(QueueCore& queue, FunctionRef<> fn, Entry entry);
 
+/// A callable that needs an argument which a queue of this type lends, as the GL queue does a
+/// `Gpu&`.
+template <class F, class Q>
+concept NeedsBinding = !std::invocable<F> && requires(const Q& queue, F fn) {
+  queue.bind(std::move(fn));
+};
+
 template <class F>
 bool submit(const Queue& queue, F& fn, Entry entry = Entry::plain, Tracker* tracker = nullptr) {
   QueueCore& core = *QueueAccess::core(queue);

@@ -58,6 +58,20 @@ class Scope {
                                state_.get());
   }
 
+  /// The same three for a task that takes what its queue lends, such as a `Gpu&`.
+  template <class Q, detail::NeedsBinding<Q> F>
+  bool async(const Q& queue, F fn) const {
+    return async(queue, queue.bind(std::move(fn)));
+  }
+  template <class Q, detail::NeedsBinding<Q> F>
+  Timer after(const Q& queue, Duration delay, F fn) const {
+    return after(queue, delay, queue.bind(std::move(fn)));
+  }
+  template <class Q, detail::NeedsBinding<Q> F>
+  Timer every(const Q& queue, Duration interval, F fn) const {
+    return every(queue, interval, queue.bind(std::move(fn)));
+  }
+
   /// Starts `task` on `queue`. Its exception is reported like that of a plain task.
   bool spawn(const Queue& queue, Task<> task) const;
 

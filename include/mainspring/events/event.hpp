@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <concepts>
+#include <cstring>
 #include <memory>
 #include <type_traits>
 
@@ -33,20 +34,34 @@ class Event {
   template <class T>
   requires(!std::same_as<T, Event>) explicit Event(T what, WindowId in = no_window,
                                                    TimePoint when = Clock::now())
-      : time(when), window(in) {
-    if constexpr (std::same_as<T, EventData>) {
-      data = what;
-      own_views();
-    } else if constexpr (BuiltInEvent<T>) {
-      data.emplace<T>(what);
-      if constexpr (std::same_as<T, FilesDropped> || std::same_as<T, GamepadConnected> ||
-                    std::same_as<T, ClipboardRead>) {
-        own_views();
-      }
-    } else {
-      data = CustomEvent{&typeid(T)};
+      : data(wrap(what)), time(when), window(in) {
+    if constexpr (!BuiltInEvent<T> && !std::same_as<T, EventData>) {
       owned_ = std::make_shared<T>(std::move(what));
+    } else if constexpr (std::same_as<T, EventData> || std::same_as<T, GamepadConnected> ||
+                         std::same_as<T, ClipboardRead>) {
+      own_text();
     }
+  }
+
+  // Only a drop's data owns anything. The variant's own members would jump through a table for
+  // every type, which is a third of an event's cost, so these test for that one type instead.
+  Event(const Event& other) noexcept
+      : time(other.time), window(other.window), handled(other.handled), owned_(other.owned_) {
+    copy_data(other);
+  }
+  Event(Event&& other) noexcept
+      : time(other.time),
+        window(other.window),
+        handled(other.handled),
+        owned_(std::move(other.owned_)) {
+    copy_data(other);
+  }
+  Event& operator=(Event other) noexcept {
+    std::destroy_at(this);
+    return *std::construct_at(this, std::move(other));
+  }
+  ~Event() {
+    if (auto* const drop = std::get_if<FilesDropped>(&data)) std::destroy_at(drop);
   }
 
   /// Its data if it is a `T`, built in or custom, else null.
@@ -70,7 +85,9 @@ class Event {
   [[nodiscard]] std::string_view name() const noexcept;
   [[nodiscard]] bool in(Category category) const noexcept;
 
-  EventData data;
+  union {
+    EventData data;
+  };
   /// When it reached thread 0. GLFW does not pass on the system's own stamps.
   TimePoint time;
   WindowId window;
@@ -78,7 +95,22 @@ class Event {
   bool handled = false;
 
  private:
-  void own_views();
+  template <class T>
+  static EventData wrap(const T& what) {
+    if constexpr (BuiltInEvent<T> || std::same_as<T, EventData>) {
+      return what;
+    } else {
+      return CustomEvent{&typeid(T)};
+    }
+  }
+  void copy_data(const Event& other) noexcept {
+    if (const auto* const drop = std::get_if<FilesDropped>(&other.data)) [[unlikely]] {
+      std::construct_at(&data, *drop);
+    } else {
+      std::memcpy(static_cast<void*>(&data), static_cast<const void*>(&other.data), sizeof data);
+    }
+  }
+  void own_text();
 
   std::shared_ptr<void> owned_;
 };

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <typeinfo>
 #include <variant>
+#include <vector>
 
 #include "mainspring/core/utf8.hpp"
 #include "mainspring/events/keys.hpp"
 
 // Each type gives its name, its category, and its fields through `fields(self, visit)`. Printing
-// and recording derive from those. A view in an event is valid as long as its `Event` lives.
+// and recording derive from those. A copy of one that a hook was given stays valid.
 namespace mainspring {
 
 enum class Category : std::uint8_t {
@@ -227,9 +229,23 @@ struct MouseCrossed {
   static void fields(auto& self, auto&& visit) { visit("inside", self.inside); }
 };
 
+/// A list of paths that cannot change. It reads as a span, and its copies share the strings.
+class Paths : public std::span<const std::string> {
+ public:
+  Paths() = default;
+  template <std::convertible_to<std::span<const std::string>> List>
+  Paths(const List& list)  // NOLINT(google-explicit-constructor): any list of strings will do.
+      : owned_(std::make_shared<std::vector<std::string>>(std::begin(list), std::end(list))) {
+    span::operator=(*owned_);
+  }
+
+ private:
+  std::shared_ptr<const std::vector<std::string>> owned_;
+};
+
 /// The paths are as the system gives them: UTF-8, unless a Linux file name is not.
 struct FilesDropped {
-  std::span<const std::string> paths{};
+  Paths paths{};
 
   static constexpr std::string_view name = "files_dropped";
   static constexpr Category category = Category::window;
@@ -299,7 +315,7 @@ struct MonitorsChanged {
 struct ClipboardRead {
   int request = 0;
   bool failed = false;
-  std::string_view text{};  ///< If it failed, the reason.
+  std::string_view text{};  ///< If it failed, the reason. It lives as long as its `Event`.
 
   static constexpr std::string_view name = "clipboard_read";
   static constexpr Category category = Category::system;

@@ -89,7 +89,7 @@ void GlfwInput::on_key(int key, int scancode, int action, int modifiers) {
 }
 
 void GlfwInput::on_move(Point to) {
-  if (settling_) return;
+  if (skips_moves_) return;
   const Point from = std::exchange(continuous_, true) ? pointer_ : to;
   pointer_ = to;
   emit_(MouseMoved{to.x, to.y, to.x - from.x, to.y - from.y});
@@ -123,23 +123,23 @@ void GlfwInput::set_mode(CursorMode mode) {
     glfwSetInputMode(window_, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);  // It applies while locked.
   }
   glfwSetInputMode(window_, GLFW_CURSOR, wanted);
-  settle();
+  skip_stale_moves();
 }
 
 void GlfwInput::warp(Point to) {
   glfwSetCursorPos(window_, to.x, to.y);
-  settle();
+  skip_stale_moves();
 }
 
 // GLFW has just moved the pointer, and the moves from before that are still queued. Each would
 // read as a jump. Asking for the position is a round trip, so afterwards they have all arrived.
-void GlfwInput::settle() {
+void GlfwInput::skip_stale_moves() {
   glfwGetCursorPos(window_, nullptr, nullptr);
-  settling_ = true;
+  skips_moves_ = true;
 }
 
 void GlfwInput::after_events() {
-  if (!std::exchange(settling_, false)) return;
+  if (!std::exchange(skips_moves_, false)) return;
   Point now;
   glfwGetCursorPos(window_, &now.x, &now.y);
   continuous_ = false;

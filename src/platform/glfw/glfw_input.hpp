@@ -23,20 +23,20 @@ class GlfwInput {
   void warp(Point to);
 
   /// Whether moves are being ignored until the events that are under way have been read.
-  [[nodiscard]] bool is_settling() const noexcept { return settling_; }
+  [[nodiscard]] bool skips_moves() const noexcept { return skips_moves_; }
   void after_events();
 
  private:
   void on_key(int key, int scancode, int action, int modifiers);
   void on_move(Point to);
   void on_button(int button, int action, int modifiers);
-  void settle();
+  void skip_stale_moves();
 
   GLFWwindow* window_;
   std::function<void(EventData)> emit_;
   Point pointer_;
   bool continuous_ = false;  // Whether the next move follows on from `pointer_`.
-  bool settling_ = false;
+  bool skips_moves_ = false;
   ClickCounter clicks_;
   GLFWcursor* cursor_ = nullptr;
 };

@@ -113,7 +113,7 @@ void GlfwPlatform::refresh_monitors() {
 
 TimePoint GlfwPlatform::next_poll() {
   for (const auto& window : windows()) {
-    if (static_cast<GlfwWindow&>(*window).input().is_settling()) return {};
+    if (static_cast<GlfwWindow&>(*window).input().skips_moves()) return {};
   }
   return gamepads_due_;
 }

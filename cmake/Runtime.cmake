@@ -1,48 +1,48 @@
-# mainspring::mainspring, with the modules events, timing, platform and app, and mainspring::main.
+# mainspring::mainspring, with the modules events, timing, platform, backends and app, and mainspring::main.
 
 mainspring_find(glfw glfw3 3.3 CONFIG REQUIRED)
 
 mainspring_library(mainspring
   SOURCES
     events/event.cpp events/input.cpp events/mailbox.cpp
-    timing/cadence.cpp timing/frame_limiter.cpp timing/pacer.cpp timing/refresh_grid.cpp
-    timing/statistics.cpp
-    platform/checks.cpp platform/dialog_thread.cpp platform/gamepad_tracker.cpp platform/picture.cpp
-    platform/platform.cpp platform/quit_signals.cpp platform/window.cpp
-    platform/window_setters.cpp platform/window_state.cpp
-    platform/glfw/glfw.cpp platform/glfw/glfw_input.cpp platform/glfw/glfw_monitors.cpp
-    platform/glfw/glfw_platform.cpp platform/glfw/glfw_vulkan.cpp platform/glfw/glfw_window.cpp
-    platform/glfw/glfw_window_changes.cpp
-    platform/headless/headless_platform.cpp platform/headless/headless_window.cpp
+    timing/cadence.cpp timing/frame_limiter.cpp timing/frame_schedule.cpp timing/pacer.cpp
+    timing/refresh_grid.cpp timing/statistics.cpp timing/swap_clock.cpp
+    platform/checks.cpp platform/dialog_thread.cpp platform/picture.cpp platform/platform.cpp
+    platform/quit_signals.cpp platform/surface.cpp platform/window.cpp platform/window_setters.cpp
+    platform/window_state.cpp platform/${os_family}/signal_handlers.cpp
+    backends/glfw/gamepad_tracker.cpp backends/glfw/glfw.cpp backends/glfw/glfw_backend.cpp
+    backends/glfw/glfw_input.cpp backends/glfw/glfw_monitors.cpp backends/glfw/glfw_window.cpp
+    backends/glfw/glfw_window_changes.cpp backends/glfw/${os}/system.cpp
+    backends/headless/headless_backend.cpp
     app/application.cpp app/drain.cpp app/draw_stream.cpp app/driver.cpp app/frame.cpp
-    app/frame_loop.cpp app/frame_run.cpp app/frame_schedule.cpp app/gpu.cpp app/layer_stack.cpp
-    app/renderer.cpp app/run.cpp app/runtime.cpp app/runtime_setup.cpp app/watchdog.cpp
-    app/window_set.cpp
+    app/frame_loop.cpp app/frame_run.cpp app/gl_role.cpp app/gpu.cpp app/layer_stack.cpp app/run.cpp
+    app/runtime.cpp app/runtime_setup.cpp app/shutdown.cpp app/watchdog.cpp app/window_set.cpp
   PUBLIC mainspring::dispatch
   PRIVATE glfw)
 set_target_properties(mainspring_mainspring PROPERTIES OUTPUT_NAME mainspring)
 
-function(mainspring_platform_sources)
-  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/src/platform/")
+# Adds files of one folder under src/, each to be compiled apart from the rest.
+function(mainspring_system_sources folder)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/src/${folder}/")
   target_sources(mainspring_mainspring PRIVATE ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-set(offscreen headless/offscreen_none.cpp)
+set(offscreen offscreen_none.cpp)
+set(native platform/native/${os})
 
-mainspring_platform_sources(${os_family}/signal_handlers.cpp)
 if(os STREQUAL "windows")
-  mainspring_platform_sources(windows/win32_system.cpp)
+  mainspring_system_sources(${native} win32_system.cpp)
 elseif(os STREQUAL "macos")
-  mainspring_platform_sources(macos/cocoa_system.cpp)
+  mainspring_system_sources(${native} cocoa_system.cpp)
 else()
-  mainspring_platform_sources(linux/systems.cpp linux/transfers.cpp)
+  mainspring_system_sources(${native} systems.cpp transfers.cpp)
 
   find_package(X11 QUIET)
   if(TARGET X11::X11)
     set(MAINSPRING_X11 ON)
-    mainspring_platform_sources(linux/x11_connection.cpp linux/x11_drops.cpp linux/x11_owner.cpp
-      linux/x11_reader.cpp linux/x11_system.cpp)
+    mainspring_system_sources(${native}
+      x11_connection.cpp x11_drops.cpp x11_owner.cpp x11_reader.cpp x11_system.cpp)
     target_compile_definitions(mainspring_mainspring PRIVATE MAINSPRING_X11)
     target_link_libraries(mainspring_mainspring PRIVATE X11::X11)
   endif()
@@ -53,9 +53,9 @@ else()
     pkg_check_modules(MAINSPRING_WAYLAND QUIET IMPORTED_TARGET wayland-client)
   endif()
   if(MAINSPRING_WAYLAND_FOUND)
-    mainspring_platform_sources(linux/pipe_writer.cpp linux/wayland_data.cpp
-      linux/wayland_drop_guard.cpp linux/wayland_listener.cpp linux/wayland_seat.cpp
-      linux/wayland_system.cpp)
+    mainspring_system_sources(${native} pipe_writer.cpp wayland_data.cpp wayland_listener.cpp
+      wayland_seat.cpp wayland_system.cpp wayland_window.cpp)
+    mainspring_system_sources(backends/glfw/linux drop_guard.cpp)
     target_compile_definitions(mainspring_mainspring PRIVATE MAINSPRING_WAYLAND)
     target_link_libraries(mainspring_mainspring PRIVATE PkgConfig::MAINSPRING_WAYLAND)
   else()
@@ -65,12 +65,12 @@ else()
   find_package(OpenGL QUIET COMPONENTS EGL)
   if(TARGET OpenGL::EGL)
     set(MAINSPRING_EGL ON)
-    set(offscreen headless/offscreen_egl.cpp headless/offscreen_egl_back_buffer.cpp)
+    set(offscreen offscreen_egl.cpp offscreen_egl_back_buffer.cpp)
     target_link_libraries(mainspring_mainspring PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
   else()
     message(STATUS "Mainspring: no EGL, so headless windows cannot draw")
   endif()
 endif()
-mainspring_platform_sources(${offscreen})
+mainspring_system_sources(backends/headless ${offscreen})
 
 mainspring_library(main STATIC SOURCES main/entry.cpp main/${os_family}/main.cpp PUBLIC mainspring::mainspring)

@@ -13,11 +13,10 @@ namespace {
 
 void run_frames(ms::Platform& platform, ms::Window& window, ms::EventMailbox& mailbox,
                 std::atomic<bool>& quitting) {
-  ms::FrameLimiter limiter{window.refresh_rate()};
   std::vector<ms::Event> events;
   ms::Input input;
   for (int frame = 0; !quitting; ++frame) {
-    limiter.wait();
+    window.wait_for_frame();
     mailbox.take(events);
     input.advance();
     for (const ms::Event& event : events) {

@@ -31,8 +31,10 @@ readme_project() {
   first_block cmake >"$outside/$1/CMakeLists.txt"
 }
 
-plug_in_project() {
-  cp -r tests/plug_in "$outside/$1" && touch "$outside/$1/no-window"
+# test_project FOLDER NAME [CMAKE FLAGS]: the same for a project under tests/.
+test_project() {
+  cp -r "tests/$1" "$outside/$2" && touch "$outside/$2/no-window"
+  shift
   user_project "$@"
 }
 
@@ -41,7 +43,8 @@ tar -xf build/package/*.tar.gz -C "$outside/unpacked" --strip-components=1
 readme_project archive
 user_project archive "-DCMAKE_PREFIX_PATH=$outside/unpacked"
 
-plug_in_project static-plug-in "-DCMAKE_PREFIX_PATH=$outside/unpacked"
+test_project plug_in static-plug-in "-DCMAKE_PREFIX_PATH=$outside/unpacked"
+test_project own_platform own-platform "-DCMAKE_PREFIX_PATH=$outside/unpacked"
 
 mkdir "$outside/queues-alone" && touch "$outside/queues-alone/no-window"
 cat >"$outside/queues-alone/main.cpp" <<'END'
@@ -80,4 +83,4 @@ mv "$outside/first" "$outside/moved"
 rm -rf "$outside/subproject"
 readme_project moved-shared
 user_project moved-shared "-DCMAKE_PREFIX_PATH=$outside/moved"
-plug_in_project shared-plug-in "-DCMAKE_PREFIX_PATH=$outside/moved"
+test_project plug_in shared-plug-in "-DCMAKE_PREFIX_PATH=$outside/moved"

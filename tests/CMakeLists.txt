@@ -62,8 +62,8 @@ mainspring_warnings(random_program)
 
 mainspring_tests(headless_tests LINK mainspring::mainspring random_program SOURCES
   app/construction_test.cpp app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp
-  app/shutdown_test.cpp events/events_test.cpp platform/nested_loop_test.cpp platform/window_test.cpp
-  platform/windows_macros_test.cpp replay/driver_test.cpp timing/clocks_test.cpp
+  app/shutdown_test.cpp events/events_test.cpp platform/nested_loop_test.cpp
+  platform/presenter_test.cpp platform/window_test.cpp platform/windows_macros_test.cpp replay/driver_test.cpp timing/clocks_test.cpp
   timing/pacer_test.cpp)
 set_source_files_properties(platform/windows_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(headless_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
@@ -87,6 +87,12 @@ if(NOT WIN32) # It has console events in place of signals, which win32_test.cpp 
   target_sources(headless_tests PRIVATE app/posix/signals_test.cpp)
 endif()
 mainspring_run(headless COMMAND headless_tests "--gtest_filter=-${left_out}")
+
+# It has no path to src/. ./dev test install also builds it against an install.
+mainspring_program(own_platform SOURCES own_platform/main.cpp LINK mainspring::mainspring)
+target_compile_options(own_platform PRIVATE ${quick})
+set_target_properties(own_platform PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+mainspring_run(own_platform COMMAND own_platform)
 
 if(TARGET breakout_parts AND MAINSPRING_EGL)
   mainspring_tests(breakout_tests LINK breakout_parts mainspring::replay SOURCES

@@ -7,12 +7,39 @@ set(uses_dispatch core dispatch)
 set(uses_events core events)
 set(uses_timing core timing)
 set(uses_platform core dispatch events timing platform)
+set(uses_backends core dispatch events platform backends)
 set(uses_app ${uses_platform} app)
+
+# Pairs of a pattern for files and one for the lines that they may not have, each with its reason.
+set(rules
+  "^(include|src/(core|dispatch|events|timing|platform|app))/" "GLFW/|GLFW[a-z_]|glfw[A-Z]"
+    "only a backend may know a toolkit"
+  "^src/backends/" "#include \"platform/(surface|event_wait|dialog_thread)|(mirror|surface)\\(\\)"
+    "a backend may reach a window only through its host"
+  "^src/app/" "#include \"platform/native/" "the application may not know a window system"
+  "^src/(platform|backends|app)/" "PinnedCore|pinned_core" "use PinnedQueue"
+  "^src/app/frame_" "runtime" "the frame loop is given its parts"
+  "^src/timing/(pacer|frame_schedule)" "SwapClock|swap_clock|Clock::now"
+    "the pacer works with any display clock, and never reads the time")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*pp" "${ROOT}/src/*pp")
 if(NOT files)
   message(FATAL_ERROR "There are no sources in ${ROOT}.")
 endif()
+while(rules)
+  list(POP_FRONT rules where forbidden reason)
+  set(covered ${files})
+  list(FILTER covered INCLUDE REGEX "${where}")
+  if(NOT covered)
+    message(SEND_ERROR "No file matches ${where}.")
+  endif()
+  foreach(file IN LISTS covered)
+    file(STRINGS "${ROOT}/${file}" found REGEX "${forbidden}")
+    if(found)
+      message(SEND_ERROR "${file}: ${found}: ${reason}")
+    endif()
+  endforeach()
+endwhile()
 foreach(file IN LISTS files)
   string(REGEX MATCH "^(src|include/mainspring)/([a-z]+)/" in_module "${file}")
   set(module "${CMAKE_MATCH_2}")

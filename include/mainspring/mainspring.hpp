@@ -1,6 +1,7 @@
 #pragma once
 
-// All of `mainspring::mainspring`. The optional parts have headers of their own beside this one.
+// All of `mainspring::mainspring`. The optional parts have headers of their own beside this one,
+// and a toolkit's backend needs mainspring/platform/backend.hpp.
 
 #include "mainspring/app/application.hpp"
 #include "mainspring/app/frame_tap.hpp"

@@ -32,9 +32,9 @@ const Options& Application::options() const noexcept { return runtime_->options;
 
 FrameStatistics Application::statistics() const {
   FrameStatistics statistics = runtime_->loop.statistics();
-  statistics.main_backlog = detail::PinnedCore::of(main_queue()).backlog();
-  statistics.frame_backlog = detail::PinnedCore::of(frame_queue()).backlog();
-  statistics.gl_backlog = detail::PinnedCore::of(gl_queue()).backlog();
+  statistics.main_backlog = runtime_->platform->queues().main.backlog();
+  statistics.frame_backlog = runtime_->frame_queue.backlog();
+  statistics.gl_backlog = runtime_->gl.tasks().backlog();
   return statistics;
 }
 
@@ -44,7 +44,7 @@ const Queue& Application::dialog_queue() const noexcept {
   return runtime_->platform->dialog_queue();
 }
 
-const GlQueue& Application::gl_queue() const noexcept { return runtime_->renderer.queue(); }
+const GlQueue& Application::gl_queue() const noexcept { return runtime_->gl.queue(); }
 
 void Application::request_frame() const noexcept { runtime_->control->request_frame(); }
 

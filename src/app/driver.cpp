@@ -10,7 +10,6 @@
 #include "mainspring/dispatch/manual_clock.hpp"
 #include "platform/checks.hpp"
 #include "platform/click_counter.hpp"
-#include "platform/platform_access.hpp"
 
 namespace mainspring {
 
@@ -177,8 +176,12 @@ bool Driver::pump() {
   if (exit_code_) return false;
   detail::Runtime& runtime = detail::runtime_of(*app_);
   std::optional<TimePoint> next = runtime.turn();
-  if (next && !runtime.control->is_quitting()) return *next != never;
-  for (; next; next = runtime.turn()) detail::PlatformAccess::wait(*runtime.platform, *next);
+  if (next && !runtime.control->is_quitting()) {
+    const bool busy = *next != never || !runtime.is_idle();
+    runtime.platform->wait({});
+    return busy;
+  }
+  for (; next; next = runtime.turn()) runtime.platform->wait(*next);
   exit_code_ = 1;
   exit_code_ = runtime.finish();
   return false;

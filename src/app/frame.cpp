@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/renderer.hpp"
+#include "app/gl_role.hpp"
 #include "app/window_set.hpp"
 #include "core/threads.hpp"
 
@@ -16,9 +16,8 @@ void detail::Loan::check() const {
       name_));
 }
 
-Frame::Frame(detail::WindowSet& windows, detail::Renderer& renderer,
-             const Queue& frame_queue) noexcept
-    : loan_("Frame", frame_queue, renderer.queue()), windows_(windows), renderer_(renderer) {}
+Frame::Frame(detail::WindowSet& windows, detail::GlRole& gl, const Queue& frame_queue) noexcept
+    : loan_("Frame", frame_queue, gl.queue()), windows_(windows), gl_(gl) {}
 
 const Input& Step::input() const { return input(*windows_.main_window()); }
 
@@ -59,7 +58,7 @@ detail::DrawTarget Frame::aim_at(const Window& window) const {
   }
   const auto& entry = loan_.checked(windows_).of(window);
   const bool wanted = entry.visible() || (draws_anyway_ && &entry == &windows_.main());
-  return wanted ? renderer_.target(window) : detail::DrawTarget{};
+  return wanted ? gl_.target(window) : detail::DrawTarget{};
 }
 
 }  // namespace mainspring

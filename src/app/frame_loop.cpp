@@ -1,147 +1,128 @@
 #include "app/frame_loop.hpp"
 
-#include "app/runtime.hpp"
+#include "app/layer_stack.hpp"
+#include "app/window_set.hpp"
+#include "platform/surface.hpp"
 
 // When frames run. What a frame does is in frame_run.cpp.
 namespace mainspring::detail {
 
 using namespace std::chrono_literals;
 
-FrameLoop::FrameLoop(Runtime& runtime)
-    : runtime_(runtime),
-      queue_(PinnedCore::of(runtime.frame_queue.queue())),
-      schedule_(runtime.options),
-      steps_(runtime.options.step_rate, runtime.options.catch_up),
-      frame_(runtime.windows, runtime.renderer, runtime.frame_queue.queue()),
-      step_(runtime.windows, runtime.frame_queue.queue(), runtime.renderer.queue()) {
-  reports_.reserve(4);
+FrameLoop::FrameLoop(const Parts& parts)
+    : app_(parts.app),
+      options_(parts.options),
+      platform_(parts.platform),
+      control_(parts.control),
+      queue_(parts.queue),
+      clipboard_(parts.clipboard),
+      windows_(parts.windows),
+      gl_(parts.gl),
+      layers_(parts.layers),
+      steps_(options_.step_rate, options_.catch_up),
+      frame_(windows_, gl_, queue_.queue()),
+      step_(windows_, queue_.queue(), gl_.queue()) {
+  presented_.reserve(4);
+  for (const auto& tap : options_.taps) {
+    if (source_ == nullptr) source_ = dynamic_cast<FrameSource*>(tap.get());
+  }
+  if (source_ != nullptr) control_.wake_for_each_event();
 }
 
-TimePoint FrameLoop::serve() noexcept {
+std::optional<TimePoint> FrameLoop::serve() noexcept {
   try {
-    if (stage_ == Stage::unstarted) {
-      stage_ = Stage::running;
-      if (!runtime_.control->has_failed()) runtime_.layers.attach();
-    }
-    return stage_ == Stage::running && !should_end() ? run_when_due() : wind_down();
+    if (!std::exchange(attached_, true) && !control_.has_failed()) layers_.attach();
+    if (should_end()) return std::nullopt;
+    return run_when_due();
   } catch (...) {
-    runtime_.control->fail(std::current_exception());
-    runtime_.renderer.end_frame(false);
-    return {};
+    control_.fail(std::current_exception());
+    gl_.end_frame(false);
+    return TimePoint{};
   }
 }
 
 bool FrameLoop::should_end() const {
-  const Control& control = *runtime_.control;
-  if (runtime_.options.frames == frames_) runtime_.control->quit(0);
+  if (options_.frames == frames_) control_.quit(0);
   // A picture can be read only before its swap, so that may take one more frame.
-  const bool owes_picture = runtime_.options.last_picture && !took_picture_;
-  return control.has_failed() || (control.is_quitting() && !owes_picture);
+  const bool owes_picture = options_.last_picture && !took_picture_;
+  return control_.has_failed() || (control_.is_quitting() && !owes_picture);
 }
 
 TimePoint FrameLoop::run_when_due() {
-  Control& control = *runtime_.control;
-  collect_reports();
-  runtime_.layers.commit();
-  if (runtime_.layers.reap()) {
-    runtime_.renderer.report_progress();
-    runtime_.layers.reap();
+  collect_presented();
+  layers_.commit();
+  if (layers_.reap()) {
+    gl_.report_progress();
+    layers_.reap();
   }
 
   const TimePoint now = Clock::now();
-  FrameSchedule::Next next = plan(now);
-  if (control.is_quitting()) next.plan.start = std::min(next.plan.start, now);
-  const bool wanted = driven_ || control.wants_frame() || control.is_quitting();
-  if (!wanted) free_since_ = never;
-  if (wanted && free_since_ == never) free_since_ = now;
-  const TimePoint start = wanted ? next.plan.start : never;
-  const TimePoint alarm = start == never ? never : wake_.alarm_for(start);
-
-  if (now >= alarm) {
-    const TimePoint slept_until = std::exchange(alarm_, never);
-    wake_.finish(start, slept_until == alarm);
-    // If the plan moved forward during the sleep, that is no lateness of this frame's.
-    run_frame(next, std::max({start, free_since_, slept_until <= now ? slept_until : start}));
-    collect_reports();
+  FramePlan plan = next_plan(now);
+  if (control_.is_quitting()) plan.start = std::min(plan.start, now);
+  const bool wanted = source_ != nullptr || control_.wants_frame() || control_.is_quitting();
+  if (const auto due = alarm_.poll(wanted ? plan.start : never, now)) {
+    run_frame(plan, *due);
+    collect_presented();
     return {};
   }
   if (const std::uint64_t position = queue_.position(); !queue_.has_run(position)) {
-    queue_.serve_to(position, std::min(alarm, now + 1ms));
-    control.request_frame();
-    alarm_ = never;
+    queue_.serve_to(position, std::min(alarm_.time(), now + 1ms));
+    control_.request_frame();
+    alarm_.cancel();
     return {};
   }
-  alarm_ = alarm;
-  return wanted ? std::min(alarm, next.plan.replan) : alarm;
+  return wanted ? std::min(alarm_.time(), plan.replan) : never;
 }
 
-FrameSchedule::Next FrameLoop::plan(TimePoint now) {
-  Renderer& renderer = runtime_.renderer;
+FramePlan FrameLoop::next_plan(TimePoint now) {
   const auto gl_is_behind = [&] {
-    if (!renderer.has_waiting_frame()) return false;
-    renderer.report_progress();
-    return renderer.has_waiting_frame();
+    if (!gl_.has_waiting_frame()) return false;
+    gl_.report_progress();
+    return gl_.has_waiting_frame();
   };
-  for (const auto& tap : runtime_.options.taps) {
-    if (auto* const source = dynamic_cast<FrameSource*>(tap.get())) {
-      if (!std::exchange(driven_, true)) runtime_.control->wake_for_each_event();
-      const TimePoint start = source->next_frame(runtime_.app, runtime_.control->mailbox);
-      return {{.start = gl_is_behind() ? never : start}};
-    }
+  if (source_ != nullptr) {
+    const TimePoint start = source_->next_frame(app_, control_.mailbox);
+    return {.start = gl_is_behind() ? never : start};
   }
 
   bool any_visible = false;
-  for (const auto& entry : runtime_.windows.entries()) {
+  for (const auto& entry : windows_.entries()) {
     entry->covered =
-        entry->opened && !entry->window->is_closed() && WindowAccess::is_covered(*entry->window);
+        entry->opened && !entry->window->is_closed() && entry->window->surface().is_covered();
     any_visible = any_visible || entry->visible();
   }
-  const Window& main = *runtime_.windows.main_window();
-  schedule_.shown(WindowAccess::last_shown(main));
+  const Window& main = *windows_.main_window();
   return schedule_.next(
-      {.vsync = main.vsync(),
-       .source = WindowAccess::refresh_source(main),
+      {.frame_rate = options_.frame_rate,
+       .just_in_time = options_.just_in_time,
+       .vsync = main.vsync(),
+       .clock = main.surface().clock(),
        .refresh_rate = main.refresh_rate(),
-       .main_visible = runtime_.windows.main().visible(),
+       .main_visible = windows_.main().visible(),
        .any_visible = any_visible,
-       .uses_steps = step_.loan_.has_needed_real_time() || frame_.loan_.has_needed_real_time(),
+       // A step cannot run before its input has come, so neither can its frame.
+       .may_run_early = !step_.loan_.has_needed_real_time() && !frame_.loan_.has_needed_real_time(),
        .gl_is_behind = gl_is_behind()},
       now);
 }
 
-void FrameLoop::collect_reports() {
-  runtime_.renderer.take_reports(reports_);
-  for (const SwapReport& report : reports_) {
-    meter_.swap(report, schedule_.swapped(report, report.frame.frame + 1 < frames_));
+void FrameLoop::collect_presented() {
+  gl_.take_presented(presented_);
+  for (const FinishedFrame& frame : presented_) {
+    const std::uint64_t missed =
+        schedule_.presented(frame.plan, frame.times, frame.drawing, frame.index + 1 < frames_);
+    meter_.swap(frame, options_.on_demand ? 0 : missed);
   }
-}
-
-TimePoint FrameLoop::wind_down() {
-  if (stage_ == Stage::running) {
-    stage_ = Stage::last_draws;
-    draws_are_done_ = runtime_.renderer.fence();
-    runtime_.begin_quitting();
-  }
-  if (stage_ == Stage::last_draws) {
-    runtime_.renderer.report_progress();
-    if (draws_are_done_()) {
-      stage_ = Stage::ended;
-      runtime_.layers.detach_all();
-      runtime_.begin_draining();
-    }
-  }
-  return queue_.serve_to(queue_.position(), Clock::now() + 1ms) ? TimePoint{} : never;
 }
 
 void FrameLoop::close(const Window& window) {
-  if (&window == runtime_.windows.main_window().get()) return runtime_.control->quit(0);
-  runtime_.windows.admit_arrivals();
-  const std::shared_ptr<Window> closing = runtime_.windows.of(window).window;
+  if (&window == windows_.main_window().get()) return control_.quit(0);
+  windows_.admit_arrivals();
+  const std::shared_ptr<Window> closing = windows_.of(window).window;
   if (!closing) return;
-  WindowAccess::mark_closed(*closing);
-  runtime_.renderer.remove_window(closing->id(), [closing, &platform = *runtime_.platform] {
-    platform.close_window(*closing);
-  });
+  closing->mirror().closed = true;
+  gl_.remove_window(closing->id(),
+                    [closing, &platform = platform_] { platform.close_window(*closing); });
 }
 
 }  // namespace mainspring::detail

@@ -4,59 +4,75 @@
 #include <optional>
 
 #include "app/frame_meter.hpp"
-#include "app/frame_schedule.hpp"
 #include "mainspring/app/frame.hpp"
 #include "mainspring/app/frame_tap.hpp"
+#include "mainspring/app/options.hpp"
 #include "mainspring/dispatch/detail/gate.hpp"
 #include "timing/fixed_step.hpp"
 #include "timing/frame_clock.hpp"
+#include "timing/frame_schedule.hpp"
 
 namespace mainspring::detail {
 
-class Runtime;
+class ClipboardRequests;
+class LayerStack;
 
 /// The frame role: it serves the frame queue, and runs a frame whenever one is due.
 class FrameLoop {
  public:
-  explicit FrameLoop(Runtime& runtime);
+  /// They outlive it.
+  struct Parts {
+    Application& app;
+    const Options& options;
+    Platform& platform;
+    Control& control;
+    PinnedQueue& queue;
+    ClipboardRequests& clipboard;
+    WindowSet& windows;
+    GlRole& gl;
+    LayerStack& layers;
+  };
+  explicit FrameLoop(const Parts& parts);
 
-  /// Does what is due, and returns when it next wants to be called.
-  TimePoint serve() noexcept;
+  /// Does what is due, and returns when it next wants to be called, or nothing after the last
+  /// frame.
+  std::optional<TimePoint> serve() noexcept;
 
   /// Closes a window. The main one's closing is the program's end.
   void close(const Window& window);
-  /// Takes note of the swaps since the last call.
-  void collect_reports();
+  /// Takes note of the frames that were presented since the last call.
+  void collect_presented();
 
   // For any thread.
   [[nodiscard]] FrameStatistics statistics() const { return meter_.read(); }
   [[nodiscard]] Gate& frame_gate() noexcept { return frame_gate_; }
 
  private:
-  enum class Stage : std::uint8_t { unstarted, running, last_draws, ended };
-
   TimePoint run_when_due();
-  TimePoint wind_down();
   [[nodiscard]] bool should_end() const;
-  [[nodiscard]] FrameSchedule::Next plan(TimePoint now);
+  [[nodiscard]] FramePlan next_plan(TimePoint now);
 
-  void run_frame(const FrameSchedule::Next& next, TimePoint due);
-  void gather_input(const FrameSchedule::Next& next);
+  void run_frame(const FramePlan& plan, TimePoint due);
+  void gather_input(const FramePlan& plan);
   void deliver(Event& event);
   bool admit(const Event& event);
   void run_hooks();
   void run_steps();
 
-  Runtime& runtime_;
-  PinnedCore& queue_;
-  Stage stage_ = Stage::unstarted;
-  std::function<bool()> draws_are_done_;
+  Application& app_;
+  const Options& options_;
+  Platform& platform_;
+  Control& control_;
+  PinnedQueue& queue_;
+  ClipboardRequests& clipboard_;
+  WindowSet& windows_;
+  GlRole& gl_;
+  LayerStack& layers_;
+  bool attached_ = false;
 
   FrameSchedule schedule_;
-  PreciseWake wake_;
-  TimePoint alarm_ = never;  // What the last call asked to be woken at, for a frame.
-  TimePoint free_since_{};   // When a frame could first have started.
-  bool driven_ = false;      // By a tap.
+  FrameAlarm alarm_;
+  FrameSource* source_ = nullptr;  // If there is one, it takes the schedule's place.
 
   FrameClock clock_;
   FixedStep steps_;
@@ -69,7 +85,7 @@ class FrameLoop {
   FrameInput input_;
   Frame frame_;
   Step step_;
-  std::vector<SwapReport> reports_;
+  std::vector<FinishedFrame> presented_;
   FrameMeter meter_;
   Gate frame_gate_;
 };

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "app/renderer.hpp"
+#include "app/gl_role.hpp"
 #include "timing/recent.hpp"
 
 namespace mainspring::detail {
@@ -17,13 +17,13 @@ class FrameMeter {
     samples_.update.add(update);
   }
 
-  void swap(const SwapReport& report, std::uint64_t missed) noexcept {
+  void swap(const FinishedFrame& presented, std::uint64_t missed) noexcept {
     const std::lock_guard lock{lock_};
     ++samples_.totals.swaps;
     samples_.totals.missed_refreshes += missed;
-    samples_.draw.add(report.drawing);
-    if (report.frame.oldest_input != never) {
-      samples_.input_to_swap.add(report.times.returned - report.frame.oldest_input);
+    samples_.draw.add(presented.drawing);
+    if (presented.oldest_input != never) {
+      samples_.input_to_swap.add(presented.times.returned - presented.oldest_input);
     }
   }
 

@@ -1,9 +1,10 @@
 #include <utility>
 
+#include "app/clipboard_requests.hpp"
 #include "app/frame_loop.hpp"
-#include "app/runtime.hpp"
+#include "app/layer_stack.hpp"
+#include "app/window_set.hpp"
 #include "mainspring/core/trace.hpp"
-#include "platform/platform_access.hpp"
 
 namespace mainspring::detail {
 namespace {
@@ -13,110 +14,101 @@ constexpr Duration task_budget = std::chrono::milliseconds{4};
 
 }  // namespace
 
-void FrameLoop::run_frame(const FrameSchedule::Next& next, TimePoint due) {
+void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
   const trace::Zone zone{"frame"};
-  const Options& options = runtime_.options;
-  Control& control = *runtime_.control;
-  Renderer& renderer = runtime_.renderer;
-  WindowSet& windows = runtime_.windows;
 
   const TimePoint start = Clock::now();
-  schedule_.began(next, start);
-  control.begin_frame();
+  schedule_.began(plan, start);
+  control_.begin_frame();
   frame_gate_.open();
-  queue_.serve_to(queue_.position(), driven_ ? never : start + task_budget);
-  runtime_.layers.commit();
+  queue_.serve_to(queue_.position(), source_ != nullptr ? never : start + task_budget);
+  layers_.commit();
 
-  gather_input(next);
-  Presentation presentation{.frame = frames_, .plan = next.plan, .due = due};
+  gather_input(plan);
+  FinishedFrame finished{.index = frames_, .plan = plan, .times = {.due = due}};
   for (Event& event : input_.events) {
-    if (event.in(Category::input) && !driven_) {
-      presentation.oldest_input = std::min(presentation.oldest_input, event.time);
+    if (event.in(Category::input) && source_ == nullptr) {
+      finished.oldest_input = std::min(finished.oldest_input, event.time);
     }
     deliver(event);
   }
 
   frame_.index_ = frames_++;
   frame_.delta_ = input_.time - std::exchange(frame_.time_, input_.time);
-  if (input_.last || options.frames == frames_) control.quit(0);
-  frame_.draws_anyway_ = options.last_picture && control.is_quitting();
+  if (input_.last || options_.frames == frames_) control_.quit(0);
+  frame_.draws_anyway_ = options_.last_picture && control_.is_quitting();
 
-  renderer.begin_frame(*windows.main_window());
+  gl_.begin_frame(*windows_.main_window());
   run_hooks();
 
-  const bool last = control.is_quitting();
-  presentation.updated = Clock::now();
-  presentation.visible = windows.main().visible();
-  meter_.frame(start, presentation.updated - start - renderer.inline_time());
-  if (last && options.last_picture && (presentation.visible || frame_.draws_anyway_)) {
-    presentation.take_picture = &options.last_picture;
+  const bool last = control_.is_quitting();
+  finished.times.updated = Clock::now();
+  finished.visible = windows_.main().visible();
+  meter_.frame(start, finished.times.updated - start - gl_.inline_time());
+  if (last && options_.last_picture && (finished.visible || frame_.draws_anyway_)) {
+    finished.take_picture = &options_.last_picture;
     took_picture_ = true;
   }
-  renderer.present(presentation);
-  renderer.end_frame(!last && !driven_);
-  free_since_ = Clock::now();
+  gl_.present(finished);
+  gl_.end_frame(!last && source_ == nullptr);
 }
 
-void FrameLoop::gather_input(const FrameSchedule::Next& next) {
-  WindowSet& windows = runtime_.windows;
-  windows.begin_frame();
+void FrameLoop::gather_input(const FramePlan& plan) {
+  windows_.begin_frame();
   input_.now = Clock::now();
-  runtime_.control->mailbox.take(input_.events);
+  control_.mailbox.take(input_.events);
   // Threads stamp before they post, so two stamps may have crossed.
   for (Event& event : input_.events) last_stamp_ = event.time = std::max(event.time, last_stamp_);
   input_.now = std::max(input_.now, last_stamp_);
 
-  const TimePoint even = next.plan.even != TimePoint{} ? next.plan.even : input_.now;
+  const TimePoint even = plan.even != TimePoint{} ? plan.even : input_.now;
   if (frames_ == 0) origin_ = even;
-  input_.time = clock_.advance(even - origin_, next.period);
-  input_.covered = windows.main().covered;
+  input_.time = clock_.advance(even - origin_, plan.period);
+  input_.covered = windows_.main().covered;
 
-  for (const auto& tap : runtime_.options.taps) tap->on_frame(runtime_.app, input_);
-  windows.main().covered = input_.covered;
+  for (const auto& tap : options_.taps) tap->on_frame(app_, input_);
+  windows_.main().covered = input_.covered;
 }
 
 void FrameLoop::deliver(Event& event) {
   if (!admit(event)) return;
-  const bool captured = runtime_.layers.dispatch(event);
-  runtime_.windows.record(event, captured);
+  const bool captured = layers_.dispatch(event);
+  windows_.record(event, captured);
   if (const auto* const request = event.get_if<WindowClose>(); request && !request->kept_open) {
-    const WindowId id = event.window != no_window ? event.window : runtime_.app.window().id();
-    if (const auto* const entry = runtime_.windows.find(id)) close(*entry->window);
+    const WindowId id = event.window != no_window ? event.window : app_.window().id();
+    if (const auto* const entry = windows_.find(id)) close(*entry->window);
   }
 }
 
 /// Brings the window's getters up to the event. Returns whether the hooks should see it.
 bool FrameLoop::admit(const Event& event) {
   if (const auto* const read = event.get_if<ClipboardRead>()) {
-    runtime_.clipboard.answer(*read);
+    clipboard_.answer(*read);
     return false;
   }
   if (event.window == no_window) return true;
-  WindowSet::Entry* const entry = runtime_.windows.find(event.window);
+  WindowSet::Entry* const entry = windows_.find(event.window);
   if (entry == nullptr) return false;
-  WindowAccess::acknowledge(*entry->window, event);
+  entry->window->mirror().apply(event);
   if (event.get_if<WindowOpened>() != nullptr && !entry->opened) {
     // Only a replay can get here before the system has opened the window.
-    if (!WindowAccess::is_ready(*entry->window)) {
-      PlatformAccess::openings(*runtime_.platform).sync([] {});
-    }
-    if (!WindowAccess::is_ready(*entry->window)) return false;
-    runtime_.renderer.add_window(entry->window);
+    if (!entry->window->mirror().ready) platform_.queues().windows.queue().sync([] {});
+    if (!entry->window->mirror().ready) return false;
+    gl_.add_window(entry->window);
     entry->opened = true;
   }
   return true;
 }
 
 void FrameLoop::run_hooks() {
-  LayerStack& layers = runtime_.layers;
   const Loan::Term term{frame_.loan_};
-  layers.begin_frame();
+  layers_.begin_frame();
   frame_.interpolation_ = 0;
-  layers.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame_); });
+  layers_.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame_); });
   run_steps();
   frame_.interpolation_ = steps_.interpolation(input_.time);
-  layers.upwards([&](Hooks& hooks) { hooks.on_update(frame_); });
-  layers.downwards([&](Hooks& hooks) { hooks.on_frame_end(frame_); });
+  layers_.upwards([&](Hooks& hooks) { hooks.on_update(frame_); });
+  layers_.downwards([&](Hooks& hooks) { hooks.on_frame_end(frame_); });
 }
 
 void FrameLoop::run_steps() {
@@ -124,13 +116,13 @@ void FrameLoop::run_steps() {
   step_origin_ = step_origin_.value_or(input_.now - input_.time);
   const Duration until = std::min(input_.time, input_.now - *step_origin_);
   while (const auto due = steps_.next(until)) {
-    runtime_.windows.begin_step(*step_origin_ + due->ends);
+    windows_.begin_step(*step_origin_ + due->ends);
     const Cadence& cadence = steps_.cadence();
     step_.index_ = due->index;
     step_.time_ = cadence.time_of(static_cast<std::int64_t>(due->index));
     step_.delta_ = cadence.period();
     const Loan::Term term{step_.loan_};
-    runtime_.layers.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
+    layers_.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
   }
 }
 

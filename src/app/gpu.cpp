@@ -4,8 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "app/renderer.hpp"
-#include "platform/window_access.hpp"
+#include "app/gl_role.hpp"
+#include "platform/gl_function.hpp"
+#include "platform/surface.hpp"
 
 namespace mainspring {
 namespace {
@@ -26,39 +27,12 @@ enum GlName : unsigned {
 
 }  // namespace
 
-struct Gpu::Functions {
-  template <class... Args>
-  struct Call {
-    Call(const Window& window, const char* name)
-        : address(reinterpret_cast<void (*)(Args...)>(window.gl_function(name))) {}
-    void operator()(Args... args) const {
-      if (address != nullptr) address(args...);
-    }
-    void (*address)(Args...);
-  };
-
-  const Window& window;
-  Call<int, int, int, int> viewport{window, "glViewport"};
-  Call<> flush{window, "glFlush"};
-  Call<> finish{window, "glFinish"};
-  Call<unsigned, int*> get_integer{window, "glGetIntegerv"};
-  Call<unsigned, int> pixel_store{window, "glPixelStorei"};
-  Call<unsigned, unsigned> bind_buffer{window, "glBindBuffer"};
-  Call<unsigned, unsigned> bind_framebuffer{window, "glBindFramebuffer"};
-  Call<int, int, int, int, unsigned, unsigned, void*> read_pixels{window, "glReadPixels"};
-};
-
-Gpu::Gpu(detail::Renderer& renderer, const Queue& queue, std::shared_ptr<Window> window,
+Gpu::Gpu(detail::GlRole& gl, const Queue& queue, std::shared_ptr<Window> window,
          PixelSize framebuffer)
-    : renderer_(renderer), queue_(queue), window_(std::move(window)), framebuffer_(framebuffer) {}
+    : gl_(gl), queue_(queue), window_(std::move(window)), framebuffer_(framebuffer) {}
 
 Gpu::~Gpu() {
   while (!objects_.empty()) destroy(*objects_.back());
-}
-
-const Gpu::Functions& Gpu::functions() {
-  if (!functions_) functions_ = std::make_unique<Functions>(Functions{*window_});
-  return *functions_;
 }
 
 void Gpu::adopt(const std::shared_ptr<detail::GpuSlot>& slot) {
@@ -67,7 +41,7 @@ void Gpu::adopt(const std::shared_ptr<detail::GpuSlot>& slot) {
 }
 
 void Gpu::destroy(detail::GpuSlot& slot) noexcept {
-  const detail::Renderer::Selection selected{renderer_, *this};
+  const detail::GlRole::Selection selected{gl_, *this};
   slot.owner = nullptr;
   slot.reset();
   objects_.erase(slot.place);
@@ -75,26 +49,24 @@ void Gpu::destroy(detail::GpuSlot& slot) noexcept {
 
 void Gpu::begin_frame(PixelSize framebuffer) {
   framebuffer_ = framebuffer;
-  if (!detail::WindowAccess::has_context(*window_)) return;
-  if (framebuffer.width > 0 && framebuffer.height > 0) {
-    detail::WindowAccess::prepare(*window_, framebuffer);
-  }
-  functions().viewport(0, 0, framebuffer.width, framebuffer.height);
-}
-
-void Gpu::flush(bool wait) {
-  if (detail::WindowAccess::has_context(*window_))
-    (wait ? functions().finish : functions().flush)();
+  if (Presenter* const presenter = window_->surface().presenter())
+    presenter->begin_frame(framebuffer);
 }
 
 Picture Gpu::read_pixels() {
-  if (!detail::WindowAccess::has_context(*window_)) {
+  if (!window_->surface().has_context) {
     throw UsageError("A window that was opened with GlApi::none has no pixels to read.");
   }
-  const Functions& gl = functions();
+  using detail::GlFunction;
+  const GlContext& context = window_->surface().context();
+  const GlFunction<unsigned, int*> get_integer{context, "glGetIntegerv"};
+  const GlFunction<unsigned, int> pixel_store{context, "glPixelStorei"};
+  const GlFunction<unsigned, unsigned> bind_buffer{context, "glBindBuffer"};
+  const GlFunction<unsigned, unsigned> bind_framebuffer{context, "glBindFramebuffer"};
+  const GlFunction<int, int, int, int, unsigned, unsigned, void*> read{context, "glReadPixels"};
   const auto get = [&](unsigned name) {
     int value = 0;
-    gl.get_integer(name, &value);
+    get_integer(name, &value);
     return value;
   };
   // The program's own state would redirect or reshape the read, so it is set aside meanwhile.
@@ -105,17 +77,17 @@ Picture Gpu::read_pixels() {
   unsigned buffer = 0;
   unsigned framebuffer = 0;
   const auto exchange_state = [&] {
-    for (auto& [name, value] : packing) gl.pixel_store(name, std::exchange(value, get(name)));
-    gl.bind_buffer(gl_pixel_pack_buffer, std::exchange(buffer, get(gl_pixel_pack_buffer_binding)));
-    gl.bind_framebuffer(gl_read_framebuffer,
-                        std::exchange(framebuffer, get(gl_read_framebuffer_binding)));
+    for (auto& [name, value] : packing) pixel_store(name, std::exchange(value, get(name)));
+    bind_buffer(gl_pixel_pack_buffer, std::exchange(buffer, get(gl_pixel_pack_buffer_binding)));
+    bind_framebuffer(gl_read_framebuffer,
+                     std::exchange(framebuffer, get(gl_read_framebuffer_binding)));
   };
 
   const auto [width, height] = framebuffer_;
   Picture picture{framebuffer_,
                   std::vector<Color>(static_cast<std::size_t>(std::int64_t{width} * height))};
   exchange_state();
-  gl.read_pixels(0, 0, width, height, gl_rgba, gl_unsigned_byte, picture.pixels.data());
+  read(0, 0, width, height, gl_rgba, gl_unsigned_byte, picture.pixels.data());
   exchange_state();
 
   for (std::ptrdiff_t row = 0; row < height / 2; ++row) {  // GL's rows go upwards.
@@ -123,7 +95,7 @@ Picture Gpu::read_pixels() {
     std::swap_ranges(top, top + width, picture.pixels.end() - (row + 1) * width);
   }
   // What the user sees: alpha means something only in a transparent window.
-  if (!detail::WindowAccess::is_transparent(*window_)) {
+  if (!window_->surface().is_transparent) {
     for (Color& pixel : picture.pixels) pixel[3] = 255;
   }
   return picture;
@@ -141,6 +113,6 @@ void detail::throw_no_gpu_object() {
       "closed, or the window whose context made it has closed.");
 }
 
-Gpu& detail::main_gpu(Renderer& renderer) { return renderer.main_gpu(); }
+Gpu& detail::main_gpu(GlRole& gl) { return gl.main_gpu(); }
 
 }  // namespace mainspring

@@ -8,9 +8,7 @@
 #include "core/threads.hpp"
 #include "dispatch/alarms.hpp"
 #include "dispatch/exit.hpp"
-#include "dispatch/scope_state.hpp"
 #include "mainspring/core/log.hpp"
-#include "platform/platform_access.hpp"
 
 namespace mainspring::detail {
 
@@ -20,7 +18,7 @@ int Runtime::run() {
   start();
   while (const auto deadline = turn()) {
     try {
-      PlatformAccess::wait(*platform, *deadline);
+      platform->wait(*deadline);
     } catch (...) {
       control->fail(std::current_exception());
     }
@@ -44,9 +42,9 @@ void Runtime::start() {
     for (const auto& entry : windows.entries()) {
       if (!entry->opened || entry->window->is_closed()) continue;
       entry->window->set_visible(true);
-      WindowAccess::apply_pending(*entry->window);
+      entry->window->apply_changes();
     }
-    PlatformAccess::wait(*platform, {});
+    platform->wakeup()->wait_until({});  // For their first events. No task may run yet.
 
     watchdog_.start();
     if (options.threads == Threads::split) hand_over(gl_role, "gl", gl_thread_);
@@ -81,13 +79,13 @@ void Runtime::take(unsigned roles) {
     if (!control->is_quitting()) os::make_thread_punctual();
   }
   if ((roles & gl_role) != 0) {
-    renderer.take_role(on_thread_0 ? control->wakeups.main : control->wakeups.gl);
+    gl.take_role(on_thread_0 ? control->wakeups.main : control->wakeups.gl);
   }
 }
 
 void Runtime::leave(unsigned roles) {
   if ((roles & frame_role) != 0) frame_queue.unpin();
-  if ((roles & gl_role) != 0) renderer.leave_role();
+  if ((roles & gl_role) != 0) gl.leave_role();
 }
 
 /// The life of the frame thread, and of the GL thread.
@@ -112,15 +110,17 @@ TimePoint Runtime::serve(unsigned roles) {
                                                   : Watchdog::Thread::gl;
   const Watchdog::Busy busy{watchdog_, thread};
   const os::WorkScope scope;
-  if ((roles & gl_role) != 0 && (roles & frame_role) != 0) renderer.before_gl_calls();
-  TimePoint next = (roles & frame_role) != 0 ? loop.serve() : never;
+  if ((roles & gl_role) != 0 && (roles & frame_role) != 0) gl.before_gl_calls();
+  TimePoint next = (roles & frame_role) != 0 ? serve_frame_role() : never;
   const auto slice_end = [&] { return std::min(next, Clock::now() + 1ms); };
-  if ((roles & gl_role) != 0 && renderer.serve(slice_end())) next = {};
-  if ((roles & main_role) != 0) {
-    PinnedCore& main = PinnedCore::of(platform->main_queue());
-    if (main.serve_to(main.position(), Clock::now() + 1ms)) next = {};
-  }
+  if ((roles & gl_role) != 0 && gl.serve(slice_end())) next = {};
+  if ((roles & main_role) != 0 && platform->queues().main.serve()) next = {};
   return next;
+}
+
+TimePoint Runtime::serve_frame_role() {
+  const std::optional<TimePoint> next = last_draws_are_done_ ? std::nullopt : loop.serve();
+  return next ? *next : wind_down();
 }
 
 std::optional<TimePoint> Runtime::turn() {
@@ -132,8 +132,6 @@ std::optional<TimePoint> Runtime::turn() {
     return std::nullopt;
 
   TimePoint next = serve(own_roles_);
-  // A dialog is meant to block, so the watchdog does not count it.
-  if (PlatformAccess::serve_at_top(*platform)) next = {};
   next = std::min(next, drain_.look());
   // If a thread could not be started, thread 0 has roles whose wake-ups go to another.
   if (options.threads != Threads::single && own_roles_ != main_role) {
@@ -142,83 +140,15 @@ std::optional<TimePoint> Runtime::turn() {
   return next;
 }
 
-std::array<PinnedCore*, 5> Runtime::pinned_queues() const {
-  return {&PinnedCore::of(frame_queue.queue()), &renderer.core(),
-          &PinnedCore::of(platform->main_queue()),
-          &PinnedCore::of(PlatformAccess::openings(*platform)),
-          &PinnedCore::of(platform->dialog_queue())};
+std::array<PinnedQueue*, 5> Runtime::pinned_queues() {
+  const Platform::Queues thread_0 = platform->queues();
+  return {&frame_queue, &gl.tasks(), &thread_0.main, &thread_0.windows, &thread_0.dialogs};
 }
 
-bool Runtime::is_idle() const {
+bool Runtime::is_idle() {
   const auto queues = pinned_queues();
   return std::all_of(queues.begin(), queues.end(),
-                     [](const PinnedCore* queue) { return queue->backlog() == 0; });
-}
-
-void Runtime::begin_quitting() { PlatformAccess::begin_quitting(*platform); }
-
-void Runtime::close_queues() {
-  // Scopes stop first, so that their coroutines can still be sent home to unwind.
-  layers.for_each_scope(
-      [](const Scope& scope) { ScopeState::of(scope).stop(ScopeState::Stage::stopped); });
-  loop.frame_gate().shut();
-  clipboard.close();
-  for (PinnedCore* queue : pinned_queues()) queue->advance_to(PinnedCore::Stage::closed);
-}
-
-void Runtime::begin_draining() {
-  close_queues();
-  drain_.begin(
-      [shared = control] { shared->finish_draining(); },
-      [this](Tracker& work) {
-        for (PinnedCore* queue : pinned_queues()) {
-          if (queue->backlog() > 0) queue->mark(work);
-        }
-        layers.for_each_scope([&](const Scope& scope) { work.include(tracker_of(scope)); });
-      });
-  control->wakeups.main->notify();  // Thread 0 looks after the drain.
-}
-
-int Runtime::finish() {
-  for (std::thread* thread : {&frame_thread_, &gl_thread_}) {
-    if (thread->joinable()) thread->join();
-  }
-  for (PinnedCore* queue : pinned_queues()) queue->advance_to(PinnedCore::Stage::sealed);
-  for (PinnedCore* queue : pinned_queues()) {
-    // The dialogs' is last, because its task may be waiting for one of the others.
-    if (!queue->is_current()) PlatformAccess::take_dialogs_back(*platform);
-    queue->serve_to(queue->position());
-  }
-  watchdog_.stop();
-  log::library(log::Level::debug, "The queues have drained, and the threads have ended.");
-  loop.collect_reports();
-  layers.destroy_all();
-  if (options.log_statistics) log::library(log::Level::info, "{}", to_string(loop.statistics()));
-
-  failures_.reset();
-  if (const std::exception_ptr error = control->take_error()) std::rethrow_exception(error);
-  return control->exit_code();
-}
-
-void Runtime::abandon() noexcept {
-  if (!platform->main_queue().is_current() || (started_ && !layers.is_finished())) {
-    log::library(log::Level::critical,
-                 "An Application was destroyed while it runs, or on another thread than the one "
-                 "that constructed it. Call quit(), and destroy it there after run() returns.");
-    std::terminate();
-  }
-  if (started_) return;
-  // The derived object is gone, so the tasks that it posted cannot run.
-  close_queues();
-  for (PinnedCore* queue : pinned_queues()) queue->advance_to(PinnedCore::Stage::sealed);
-  for (PinnedCore* queue : pinned_queues()) queue->drop_all();
-  layers.for_each_scope([](const Scope& scope) { scope.wait(); });
-  layers.destroy_all();
-}
-
-Runtime::~Runtime() {
-  failures_.reset();
-  if (const std::exception_ptr error = control->take_error()) report_failure(error);
+                     [](const PinnedQueue* queue) { return queue->backlog() == 0; });
 }
 
 }  // namespace mainspring::detail

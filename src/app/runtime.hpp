@@ -33,16 +33,12 @@ class Runtime {
   std::optional<TimePoint> turn();
   int finish();
   /// Whether no pinned queue has a task.
-  [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] bool is_idle();
 
   /// For the application's destructor, whether or not it ran.
   void abandon() noexcept;
 
   std::shared_ptr<Window> open_window(const WindowOptions& wanted);
-
-  // The first steps of shutdown, which the frame thread takes.
-  void begin_quitting();
-  void begin_draining();
 
   // In the order of construction. Each may use those before it.
   Application& app;
@@ -53,7 +49,7 @@ class Runtime {
   PinnedQueue frame_queue;
   ClipboardRequests clipboard;
   WindowSet windows;
-  Renderer renderer;
+  GlRole gl;
   LayerStack layers;
   FrameLoop loop;
 
@@ -61,17 +57,22 @@ class Runtime {
   enum Role : unsigned { main_role = 1, frame_role = 2, gl_role = 4 };
 
   std::shared_ptr<Window> open_now(const WindowOptions& wanted);
-  [[nodiscard]] std::array<PinnedCore*, 5> pinned_queues() const;
+  [[nodiscard]] std::array<PinnedQueue*, 5> pinned_queues();
   void hand_over(unsigned roles, const char* name, std::thread& thread);
   void play(unsigned roles);
   TimePoint serve(unsigned roles);
   void take(unsigned roles);
   void leave(unsigned roles);
+  TimePoint serve_frame_role();
+  TimePoint wind_down();
   void close_queues();
 
   bool started_ = false;
   unsigned own_roles_ = main_role | frame_role | gl_role;  // Thread 0's.
   std::atomic<unsigned> returned_roles_{0};
+  // For the frame role, after its last frame.
+  std::function<bool()> last_draws_are_done_;
+  bool detached_ = false;
   Drain drain_;
   std::optional<FailureSink> failures_;
 

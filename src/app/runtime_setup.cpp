@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "app/runtime.hpp"
+#include "dispatch/activity.hpp"
 #include "platform/checks.hpp"
-#include "platform/platform_access.hpp"
 
-// Putting a runtime together. Running it and taking it apart are in runtime.cpp.
+// Putting a runtime together. Running it is in runtime.cpp, and taking it apart in shutdown.cpp.
 namespace mainspring {
 namespace {
 
@@ -43,7 +43,7 @@ std::unique_ptr<Platform> make_platform(const Options& options) {
 }
 
 detail::Control::Wakeups make_wakeups(const Platform& platform, Threads threads) {
-  const auto main = detail::PlatformAccess::wakeup(platform);
+  const auto main = platform.wakeup();
   const auto frame = threads == Threads::single ? main : std::make_shared<Wakeup>();
   return {main, frame, threads == Threads::split ? std::make_shared<Wakeup>() : frame};
 }
@@ -76,24 +76,23 @@ Runtime::Runtime(Application& owner, Options wanted)
       signals([this] { control->quit(0); }),
       frame_queue("frame", control->wakeups.frame),
       windows(open_now(options.window)),
-      renderer(*control, windows.main_window(), options.threads == Threads::split),
+      gl(*control, windows.main_window(), options.threads == Threads::split),
       layers(app, *control,
              [this] {
-               const PinnedCore& tasks = PinnedCore::of(frame_queue.queue());
-               return [&tasks, position = tasks.position(), drawn = renderer.fence()] {
-                 return tasks.has_run(position) && drawn();
+               return [this, position = frame_queue.position(), drawn = gl.fence()] {
+                 return frame_queue.has_run(position) && drawn();
                };
              }),
-      loop(*this),
+      loop({app, options, *platform, *control, frame_queue, clipboard, windows, gl, layers}),
       failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }) {
   platform->listen(forward_to(control), options.gamepads);
 }
 
 std::shared_ptr<Window> Runtime::open_now(const WindowOptions& wanted) {
-  auto window = PlatformAccess::open_deferred(*platform, wanted, forward_to(control), true);
+  auto window = platform->open_window(wanted, forward_to(control), Opening::before_run);
   WindowState state = window->state();
   for (const auto& tap : options.taps) tap->on_open(window->id(), state);
-  WindowAccess::set_state(*window, state);
+  window->mirror().write(state);
   return window;
 }
 
@@ -101,11 +100,11 @@ std::shared_ptr<Window> Runtime::open_window(const WindowOptions& wanted) {
   if (platform->main_queue().is_current() && !started_) {
     auto window = windows.add([&] { return open_now(wanted); });
     windows.find(window->id())->opened = true;
-    renderer.add_window(window);
+    gl.add_window(window);
     return window;
   }
   return windows.add(
-      [&] { return PlatformAccess::open_deferred(*platform, wanted, forward_to(control), false); });
+      [&] { return platform->open_window(wanted, forward_to(control), Opening::in_run); });
 }
 
 }  // namespace detail

@@ -73,10 +73,10 @@ class Tracker {
   void became_empty() noexcept;
   void release() noexcept;
 
+  std::atomic<Hold*> hold_{nullptr};  // Apart from the count, which every thread writes.
   alignas(cache_line) std::atomic<std::size_t> pending_{0};
   std::atomic<std::uint64_t> queues_{0};
   std::atomic<std::size_t> references_{1};  // The handles, and one more while work is pending.
-  std::atomic<Hold*> hold_{nullptr};
 
   std::atomic<unsigned> pinned_sleepers_{0};
 

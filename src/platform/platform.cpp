@@ -3,97 +3,108 @@
 #include <fmt/format.h>
 
 #include "core/threads.hpp"
+#include "dispatch/activity.hpp"
 #include "dispatch/failures.hpp"
-#include "dispatch/pinned_core.hpp"
 #include "mainspring/core/log.hpp"
 #include "mainspring/core/trace.hpp"
 #include "platform/checks.hpp"
 #include "platform/dialog_thread.hpp"
-#include "platform/platform_access.hpp"
+#include "platform/event_wait.hpp"
+#include "platform/surface.hpp"
 
 namespace mainspring {
 
-using detail::Activity;
-using detail::PinnedCore;
-
-Platform::Platform(std::shared_ptr<Wakeup> wakeup)
-    : wakeup_(std::move(wakeup)),
+Platform::Platform(const std::function<std::unique_ptr<Backend>(const BackendHost&)>& make_backend)
+    : wakeup_(std::make_shared<detail::EventWait>()),
       main_("main", wakeup_),
       openings_("windows", wakeup_),
-      dialogs_("dialogs", wakeup_) {}
+      dialogs_("dialogs", wakeup_),
+      backend_(make_backend(BackendHost{*this})) {
+  for (unsigned feature = 0; feature < names_of<Feature>().size(); ++feature) {
+    if (backend_->supports(static_cast<Feature>(feature))) features_ |= 1U << feature;
+  }
+  dialogs_get_a_thread_ = !backend_->dialogs_need_thread_0();
+  static_cast<detail::EventWait&>(*wakeup_).connect(backend_.get());
+}
 
-Platform::~Platform() = default;
-
-void Platform::shut_down() noexcept {
+Platform::~Platform() {
   try {
     require_thread_0("~Platform()");
-    for (const Queue* queue : {&main_queue(), &openings_.queue(), &dialog_queue()}) {
-      PinnedCore::of(*queue).advance_to(PinnedCore::Stage::dead);
-      if (queue == &dialog_queue()) dialog_thread_.reset();  // Its task may wait for the others.
-      PinnedCore::of(*queue).drop_all();
+    for (PinnedQueue* queue : {&main_, &openings_, &dialogs_}) {
+      queue->seal();
+      if (queue == &dialogs_) recall_dialogs();  // Last, since its task may wait for the others.
+      queue->discard();
     }
     while (!windows_.empty()) {
       const std::shared_ptr<Window> window = windows_.back();
-      if (window->context_thread_ != 0) window->release_context();
+      if (window->surface().is_taken()) window->release_context();
       destroy(*window);
     }
   } catch (const UsageError& error) {
     log::library(log::Level::critical, "The platform cannot shut down. {}", error.what());
     std::terminate();
   }
+  static_cast<detail::EventWait&>(*wakeup_).connect(nullptr);
 }
 
 void Platform::run_once(TimePoint deadline) {
   require_thread_0("run_once()");
+  const bool more = at_top() && main_.serve();
+  wait(more ? TimePoint{} : deadline);
+}
+
+void Platform::wait(TimePoint deadline) {
+  require_thread_0("wait()");
   if (!at_top()) {
-    throw UsageError("run_once() was called from a task or a callback. Call it from main's loop.");
+    throw UsageError(
+        "run_once() or wait() was called from a task or a callback. Call it from main's loop.");
   }
-  const bool more = main_.serve();
-  detail::PlatformAccess::wait(
-      *this, detail::PlatformAccess::serve_at_top(*this) || more ? TimePoint{} : deadline);
-}
-
-void detail::PlatformAccess::wait(Platform& platform, TimePoint deadline) {
-  platform.waiting_ = true;
+  if (serve_at_top()) deadline = {};
+  waiting_ = true;
   const auto done = [](Platform* waited) { waited->waiting_ = false; };
-  const std::unique_ptr<Platform, decltype(done)> guard{&platform, done};
-  platform.wakeup_->wait_until(deadline);
+  const std::unique_ptr<Platform, decltype(done)> guard{this, done};
+  wakeup_->wait_until(deadline);
 }
 
-bool Platform::serve_nested() noexcept {
-  // Nor while the program is being built or torn down, when some GLFW call may pump as well.
-  const bool in_dialog = Activity::inside(PinnedCore::of(dialog_queue()));
-  const PinnedCore& main = PinnedCore::of(main_queue());
-  if (!(waiting_ || in_dialog) || Activity::inside(main)) return false;
-  if (main_.serve()) return true;
-  wakeup_->expect_interrupt();
-  return main.backlog() > 0;
-}
-
-void detail::PlatformAccess::take_dialogs_back(Platform& platform) {
-  platform.dialogs_get_a_thread_ = false;
-  platform.dialog_thread_.reset();
-}
-
-bool detail::PlatformAccess::serve_at_top(Platform& platform) {
-  const bool opened = PinnedCore::of(platform.openings_.queue()).backlog() > 0;
-  if (opened) platform.openings_.serve();
-  if (platform.dialog_thread_ || PinnedCore::of(platform.dialog_queue()).backlog() == 0) {
-    return opened;
-  }
-  if (std::exchange(platform.dialogs_get_a_thread_, false)) {
+/// Returns whether it ran any task.
+bool Platform::serve_at_top() {
+  const bool opened = openings_.backlog() > 0;
+  if (opened) openings_.serve();
+  if (dialog_thread_ || dialogs_.backlog() == 0) return opened;
+  if (std::exchange(dialogs_get_a_thread_, false)) {
     try {
-      platform.dialog_thread_ = std::make_unique<DialogThread>(platform.dialogs_, platform.wakeup_);
+      dialog_thread_ = std::make_unique<detail::DialogThread>(dialogs_, wakeup_);
       return opened;
     } catch (const PlatformError&) {
-      report_failure(std::current_exception());
+      detail::report_failure(std::current_exception());
     }
   }
-  // A dialog runs a loop of its own, which a wake-up has to reach.
-  platform.wakeup_->expect_interrupt();
-  if (PinnedCore::of(platform.main_queue()).backlog() > 0) platform.wake();
-  platform.dialogs_.serve();
+  // A dialog runs a modal loop, which a wake-up has to reach.
+  wakeup_->expect_interrupt();
+  if (main_.backlog() > 0) wake();
+  dialogs_.serve();
   return true;
+}
+
+bool BackendHost::serve_nested() const noexcept {
+  // A toolkit may also pump events while the program is constructed or destroyed. No task runs
+  // then.
+  const bool in_loop = platform_->waiting_ || platform_->dialogs_.is_serving();
+  if (!in_loop || platform_->main_.is_serving()) return false;
+  if (platform_->main_.serve()) return true;
+  platform_->wakeup_->expect_interrupt();
+  return platform_->main_.backlog() > 0;
+}
+
+void Platform::leave_modal_loops() noexcept {
+  quitting_ = true;
+  wake();
+}
+
+void Platform::recall_dialogs() {
+  require_thread_0("recall_dialogs()");
+  dialogs_get_a_thread_ = false;
+  dialog_thread_.reset();
 }
 
 bool Platform::at_top() const noexcept {
@@ -106,70 +117,45 @@ void Platform::require_thread_0(const char* call) const {
   }
 }
 
-std::shared_ptr<Window> Platform::open_window(const WindowOptions& options,
-                                              EventCallback callback) {
-  return open_window(options, std::move(callback), false, at_top());
-}
-
 std::shared_ptr<Window> Platform::open_window(const WindowOptions& options, EventCallback callback,
-                                              bool deferred, bool at_once) {
+                                              detail::Opening opening) {
+  using detail::Opening;
   detail::check(options);
-  std::shared_ptr<Window> window = make_window(options);
-  window->callback_ = std::move(callback);
-  window->deferred_ = deferred;
+  std::shared_ptr<Window> window{
+      new Window{*this, options, std::move(callback), opening == Opening::plain}};
   if (options.position) window->set_position(*options.position);
   if (options.floating) window->set_floating(true);
   if (options.fullscreen) window->set_fullscreen(options.fullscreen);
   window->set_limits(options.limits);
-  if (deferred && !at_once) window->set_visible(true);
+  if (opening == Opening::in_run) window->set_visible(true);
 
-  if (at_once) {
+  if (opening == Opening::before_run || (opening == Opening::plain && at_top())) {
     finish_opening(window, false);
   } else if (!openings_.queue().async([this, window] { finish_opening(window, true); })) {
-    window->closed_ = true;
+    window->mirror().closed = true;
   }
   return window;
 }
 
 void Platform::finish_opening(const std::shared_ptr<Window>& window, bool announce) {
-  if (window->closed_) return;
-  WindowState state;
+  if (window->is_closed()) return;
+  windows_.push_back(window);
   try {
-    state = window->open();
+    window->open(*backend_, wakeup_, announce);
   } catch (...) {
-    window->closed_ = true;
+    destroy(*window);
     throw;
   }
-  windows_.push_back(window);
-  window->ready_ = true;
-  if (announce) {
-    window->emit(WindowResized{state.size.width, state.size.height});
-    window->emit(FramebufferResized{state.framebuffer.width, state.framebuffer.height});
-    window->emit(WindowRescaled{state.scale});
-    if (state.position) window->emit(WindowMoved{state.position->x, state.position->y});
-    if (state.maximized) window->emit(WindowMaximized{true});
-  } else {
-    const std::lock_guard lock{window->state_lock_};
-    window->state_ = state;
-  }
-  window->apply_pending();
-  if (announce) window->emit(WindowOpened{});
 }
 
 void Platform::close_window(Window& window) {
-  if (window.context_thread_ != 0) window.release_context();
-  window.closed_ = true;
+  if (window.surface().is_taken()) window.release_context();
+  window.mirror().closed = true;
   if (at_top()) return destroy(window);
   openings_.queue().cleanup([this, closing = window.shared_from_this()] { destroy(*closing); });
 }
 
 void Platform::destroy(Window& window) noexcept {
-  window.closed_ = true;
-  {
-    const std::lock_guard lock{window.life_mutex_};
-    if (!window.ready_.exchange(false)) return;
-  }
-  window.callback_ = nullptr;
   window.destroy();
   std::erase_if(windows_, [&](const auto& open) { return open.get() == &window; });
 }
@@ -181,22 +167,16 @@ void Platform::listen(EventCallback callback, const GamepadOptions& gamepads) {
         fmt::format("A dead zone of {} is out of range. Use 0 to 0.9.", gamepads.dead_zone));
   }
   callback_ = std::move(callback);
-  start_gamepads(gamepads);
+  backend_->start_gamepads(gamepads);
 }
-
-void Platform::emit(EventData data) { send(callback_, Event{data}); }
 
 void Platform::send(const EventCallback& callback, Event event) noexcept {
   trace::mark(event.name(), event.time);
   try {
     if (callback) callback(std::move(event));
   } catch (...) {
-    detail::report_failure(std::current_exception());  // It must not unwind through GLFW.
+    detail::report_failure(std::current_exception());  // It must not unwind through a toolkit.
   }
-}
-
-void Platform::lack(std::initializer_list<Feature> features) noexcept {
-  for (const Feature feature : features) features_ &= ~bit(feature);
 }
 
 std::vector<Monitor> Platform::monitors() const {
@@ -204,18 +184,18 @@ std::vector<Monitor> Platform::monitors() const {
   return monitors_;
 }
 
-void Platform::set_monitors(std::vector<Monitor> monitors) {
-  const std::lock_guard lock{monitors_mutex_};
-  monitors_.swap(monitors);
+void BackendHost::set_monitors(std::vector<Monitor> monitors) const {
+  const std::lock_guard lock{platform_->monitors_mutex_};
+  platform_->monitors_.swap(monitors);
 }
 
 std::vector<const char*> Platform::vulkan_extensions() const {
-  throw PlatformError("The headless platform has no Vulkan surfaces. Run with a display.");
+  return backend_->vulkan_extensions();
 }
 
 void Platform::set_clipboard(std::string text) {
   detail::check_text(text, "The text for the clipboard");
-  main_queue().async([this, text = std::move(text)] { write_clipboard(text); });
+  main_queue().async([this, text = std::move(text)] { backend_->write_clipboard(text); });
 }
 
 void Platform::read_clipboard(std::function<void(ClipboardText)> answer, std::stop_token stop) {
@@ -225,7 +205,7 @@ void Platform::read_clipboard(std::function<void(ClipboardText)> answer, std::st
     answer(std::move(read));
   };
   main_queue().async([this, checked = std::move(checked), stop = std::move(stop)] {
-    fetch_clipboard(checked, stop);
+    backend_->read_clipboard(checked, stop);
   });
 }
 

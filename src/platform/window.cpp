@@ -2,30 +2,60 @@
 
 #include <fmt/format.h>
 
+#include "core/os.hpp"
 #include "core/threads.hpp"
-#include "mainspring/platform/platform.hpp"
-#include "platform/window_changes.hpp"
+#include "platform/surface.hpp"
 
-// A window's life, its events and its context. The setters are in window_setters.cpp.
+// A window's life, its events, and the checks before its surface. The setters are in
+// window_setters.cpp.
 namespace mainspring {
-namespace {
 
-// A thread has one current context, so taking another lets go of this one.
-constinit thread_local std::atomic<unsigned>* own_context = nullptr;
-
-}  // namespace
-
-Window::Window(Platform& platform, const WindowOptions& options)
+Window::Window(Platform& platform, const WindowOptions& options, EventCallback callback,
+               bool mirrors_events)
     : id_(++platform.last_window_id_),
       options_(options),
       main_queue_(platform.main_queue()),
       features_(platform.features_),
+      mirrors_events_(mirrors_events),
+      callback_(std::move(callback)),
+      surface_(std::make_unique<detail::Surface>(options)),
       vsync_(options.vsync),
-      state_{.size = options.size},
       title_(options.title),
-      changes_(std::make_unique<detail::WindowChanges>()) {}
+      changes_(std::make_unique<WindowChanges>()) {
+  mirror_.write({.size = options.size});
+}
 
 Window::~Window() = default;
+
+/// With `announce`, the window is known to the program already, so its first state comes as events.
+void Window::open(Backend& backend, const std::shared_ptr<Wakeup>& thread_0, bool announce) {
+  backend_ = backend.open_window(options_, WindowHost{*this});
+  surface_->open(*backend_, {thread_0, [this] { inject(WindowExposed{}); }});
+  const WindowState state = backend_->first_state();
+  mirror_.ready = true;
+  if (announce) {
+    emit(WindowResized{state.size.width, state.size.height});
+    emit(FramebufferResized{state.framebuffer.width, state.framebuffer.height});
+    emit(WindowRescaled{state.scale});
+    if (state.position) emit(WindowMoved{state.position->x, state.position->y});
+    if (state.maximized) emit(WindowMaximized{true});
+  } else {
+    mirror_.write(state);
+  }
+  apply_changes();
+  if (announce) emit(WindowOpened{});
+}
+
+void Window::destroy() noexcept {
+  mirror_.closed = true;
+  {
+    const std::lock_guard lock{backend_mutex_};
+    mirror_.ready = false;
+  }
+  callback_ = nullptr;
+  surface_->close();
+  backend_.reset();
+}
 
 std::string Window::title() const {
   const std::lock_guard lock{changes_mutex_};
@@ -33,105 +63,122 @@ std::string Window::title() const {
 }
 
 bool Window::supports(Feature feature) const noexcept {
-  return (features_ & Platform::bit(feature)) != 0;
+  return (features_ >> static_cast<unsigned>(feature) & 1U) != 0;
 }
 
-void Window::emit(EventData data) {
+void Window::emit(const EventData& data) {
+  if (mirror_.ready && std::holds_alternative<WindowExposed>(data))
+    surface_->native()->on_exposed();
   Event event{data, id_};
-  if (!deferred_) acknowledge(event);
+  if (mirrors_events_) mirror_.apply(event);
   Platform::send(callback_, std::move(event));
-}
-
-void Window::acknowledge(const Event& event) {
-  if (!event.in(Category::window)) return;
-  const std::lock_guard lock{state_lock_};
-  state_.apply(event);
 }
 
 void Window::inject(EventData event) {
   main_queue_.async([self = shared_from_this(), owned = Event{event}] {
-    if (!self->closed_) self->emit(owned.data);
+    if (!self->is_closed()) self->emit(owned.data);
   });
 }
 
 NativeHandles Window::native_handles() const {
-  const std::lock_guard lock{life_mutex_};
-  if (closed_ && !ready_) return {};
+  const std::lock_guard lock{backend_mutex_};
+  if (is_closed() && !mirror_.ready) return {};
   require_ready("native_handles()");
-  return handles();
+  return surface_->native()->handles;
 }
 
 std::uint64_t Window::vulkan_surface(void* instance) const {
-  const std::lock_guard lock{life_mutex_};
-  if (closed_) return 0;
+  const std::lock_guard lock{backend_mutex_};
+  if (is_closed()) return 0;
   require_ready("create_vulkan_surface()");
-  if (options_.gl.api != GlApi::none || instance == nullptr) {
+  if (surface_->has_context || instance == nullptr) {
     throw UsageError(
         "create_vulkan_surface() needs an instance, and a window opened with gl.api = "
         "GlApi::none.");
   }
-  return make_vulkan_surface(instance);
+  return backend_->make_vulkan_surface(instance);
 }
 
-std::uint64_t Window::make_vulkan_surface(void* /*instance*/) const {
-  throw PlatformError("A headless window has no Vulkan surface. Run with a display.");
+void Window::set_presenter(std::shared_ptr<Presenter> presenter) {
+  require_ready("set_presenter()");
+  if (!presenter || surface_->has_context || surface_->presenter() != nullptr) {
+    throw UsageError(
+        "set_presenter() needs a presenter, and a window that has none yet. Open it with gl.api = "
+        "GlApi::none.");
+  }
+  surface_->set_presenter(std::move(presenter));
 }
 
 void Window::make_current() {
   require_ready("make_current()");
-  if (options_.gl.api == GlApi::none) {
+  if (!surface_->has_context) {
     throw UsageError("This window has no GL context, because it was opened with GlApi::none.");
   }
-  if (own_context == &context_thread_) return;
-  unsigned nobody = 0;
-  if (!context_thread_.compare_exchange_strong(nobody, detail::thread_number())) {
-    detail::throw_wrong_thread("make_current()", "the thread that has the context",
-                               "Call release_context() there first, or use the GL queue.");
-  }
-  try {
-    bind_context();
-  } catch (...) {
-    context_thread_ = 0;
-    throw;
-  }
-  if (own_context != nullptr) *own_context = 0;
-  own_context = &context_thread_;
-  before_gl_calls();
+  surface_->make_current();
 }
 
 void Window::release_context() {
   require_context("release_context()");
-  after_gl_calls();
-  unbind_context();
-  own_context = nullptr;
-  context_thread_ = 0;
+  surface_->release_context();
+}
+
+void Window::wait_for_frame() {
+  surface_->has_context ? require_context("wait_for_frame()") : require_ready("wait_for_frame()");
+  if (!surface_->own_loop) {
+    surface_->own_loop = std::make_unique<detail::Surface::OwnLoop>();
+    os::make_thread_punctual();
+  }
+  auto& [schedule, alarm, plan, due] = *surface_->own_loop;
+  for (;;) {
+    const TimePoint now = Clock::now();
+    const bool visible = !surface_->is_covered() && !state().minimized;
+    plan = schedule.next({.vsync = vsync_,
+                          .clock = surface_->clock(),
+                          .refresh_rate = refresh_rate_,
+                          .main_visible = visible,
+                          .any_visible = visible},
+                         now);
+    if (const auto started = alarm.poll(plan->start, now)) {
+      due = *started;
+      return schedule.began(*plan, Clock::now());
+    }
+    if (surface_->has_context) surface_->native()->after_gl_calls();
+    detail::Signal{}.wait_until(std::min(alarm.time(), plan->replan));
+    if (surface_->has_context) surface_->native()->before_gl_calls();
+  }
 }
 
 void Window::swap_buffers() {
-  require_context("swap_buffers()");
-  const bool vsync = vsync_;
-  if (!vsync || wait_for_display()) swap(vsync);
-  after_gl_calls();
-  before_gl_calls();
+  if (surface_->has_context || !mirror_.ready || surface_->presenter() == nullptr) {
+    require_context("swap_buffers()");
+  }
+  detail::Surface::OwnLoop* const loop = surface_->own_loop.get();
+  const auto plan = loop != nullptr ? std::exchange(loop->plan, {}) : std::nullopt;
+  detail::PresentTimes times{.due = plan ? loop->due : TimePoint{}, .updated = Clock::now()};
+  const bool hidden = plan && surface_->is_hidden();  // The system would refuse its frames.
+  if (hidden) {
+    surface_->presenter()->skip();
+  } else if (surface_->present(vsync_, plan && plan->measure_gpu, times) && plan) {
+    loop->schedule.presented(*plan, times);
+  }
+  surface_->native()->after_gl_calls();
+  if (surface_->has_context) surface_->native()->before_gl_calls();
 }
 
 Window::GlFunction Window::gl_function(const char* name) const {
   require_context("gl_function()");
-  return name != nullptr ? find_function(name) : nullptr;
+  return name != nullptr ? surface_->context().find_function(name) : nullptr;
 }
 
 void Window::require_ready(const char* call) const {
-  if (ready_) return;
-  if (closed_) {
-    throw UsageError(fmt::format("{} was called on window {}, which has closed.", call, id_));
-  }
-  throw UsageError(fmt::format(
-      "{} was called on window {}, which is not ready. Wait for its WindowOpened event.", call,
-      id_));
+  if (mirror_.ready) return;
+  throw UsageError(
+      fmt::format("{} was called on window {}, which {}.", call, id_,
+                  is_closed() ? "has closed" : "is not ready. Wait for its WindowOpened event"));
 }
 
 void Window::require_context(const char* call) const {
-  if (own_context == &context_thread_) return;
+  if (surface_->is_current()) return;
   require_ready(call);
   detail::throw_wrong_thread(call, "the thread where this window's context is current",
                              "Call it in a draw or on the GL queue, or call make_current() first.");

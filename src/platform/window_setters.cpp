@@ -3,18 +3,16 @@
 #include <cmath>
 #include <utility>
 
+#include "core/threads.hpp"
 #include "mainspring/core/log.hpp"
-#include "mainspring/platform/platform.hpp"
 #include "platform/checks.hpp"
-#include "platform/window_changes.hpp"
+#include "platform/surface.hpp"
 
 namespace mainspring {
 
-using detail::WindowChanges;
-
 template <class Change>
 void Window::change(Change write) {
-  if (closed_) return;
+  if (is_closed()) return;
   std::unique_lock lock{changes_mutex_};
   write(*changes_);
   if (std::exchange(changes_posted_, true)) return;
@@ -24,21 +22,25 @@ void Window::change(Change write) {
       const std::lock_guard taking{self->changes_mutex_};
       self->changes_posted_ = false;
     }
-    self->apply_pending();
+    self->apply_changes();
   });
 }
 
-void Window::apply_pending() {
-  if (!ready_) return;  // Opening it applies them.
+void Window::apply_changes() {
+  if (!main_queue_.is_current()) {
+    detail::throw_wrong_thread("apply_changes()", "thread 0",
+                               "Leave it out: the main queue calls it.");
+  }
+  if (!mirror_.ready) return;  // Opening it applies them.
   std::unique_lock lock{changes_mutex_};
   const WindowChanges changes = std::exchange(*changes_, {});
   lock.unlock();
-  apply(changes);
+  surface_->apply(*backend_, changes);
 }
 
 bool Window::can(Feature feature) {
   if (supports(feature)) return true;
-  const std::uint32_t bit = Platform::bit(feature);
+  const std::uint32_t bit = 1U << static_cast<unsigned>(feature);
   if ((warned_.fetch_or(bit) & bit) == 0) {
     log::library(log::Level::warn, "Feature::{} is unsupported on this platform.",
                  name_of(feature));

@@ -7,10 +7,13 @@ namespace mainspring::detail {
 
 using std::chrono::abs;
 
-void RefreshGrid::observe(TimePoint refresh, bool adjacent) noexcept {
+void RefreshGrid::observe(TimePoint refresh, bool adjacent, Duration period) noexcept {
   const Duration interval = refresh - std::exchange(observed_, refresh);
   anchor_ = refresh;
-  if (locked_) {
+  if (period > Duration::zero()) {
+    period_ = period;
+    locked_ = true;
+  } else if (locked_) {
     track(interval, adjacent);
   } else if (adjacent) {
     learn(interval);
@@ -37,23 +40,22 @@ void RefreshGrid::learn(Duration interval) noexcept {
   period_ = sum / agreeing;
   locked_ = true;
   doubt_ = 0;
-  error_ = {};
 }
 
 void RefreshGrid::track(Duration interval, bool adjacent) noexcept {
   constexpr std::int64_t longest_gap = 1024;  // Past this, only the phase can be learnt.
   const std::int64_t ticks =
       adjacent ? 1 : std::max<std::int64_t>(1, (interval + period_ / 2) / period_);
-  error_ = interval - ticks * period_;
+  const Duration error = interval - ticks * period_;
   if (ticks > longest_gap) return;
 
   // News of a refresh can come late, but never early. So a later phase is believed only when the
   // next observation agrees.
   const Duration drift = ticks * period_ / 256;
-  anchor_ -= std::max(error_ - drift, Duration::zero());
+  anchor_ -= std::max(error - drift, Duration::zero());
 
-  const bool fits = abs(error_) < period_ / 8;
-  if (fits) period_ += std::clamp(error_, -drift, drift) / (ticks + 24);
+  const bool fits = abs(error) < period_ / 8;
+  if (fits) period_ += std::clamp(error, -drift, drift) / (ticks + 24);
   doubt_ = fits ? std::max(0, doubt_ - 1) : doubt_ + 2;
   if (doubt_ > 8) forget();
 }

@@ -9,16 +9,15 @@ namespace mainspring::detail {
 /// Learns a display's period and phase from the times of some of its refreshes.
 class RefreshGrid {
  public:
-  /// `adjacent` says that the refresh before this one was the last observed.
-  void observe(TimePoint refresh, bool adjacent) noexcept;
+  /// `adjacent` says that the refresh before this one was the last observed. `period` is
+  /// zero unless the clock knows it, and then there is nothing to learn.
+  void observe(TimePoint refresh, bool adjacent, Duration period) noexcept;
   void forget() noexcept;
 
   /// Whether it knows the grid. It forgets by itself when observations stop fitting.
   [[nodiscard]] bool locked() const noexcept { return locked_; }
   [[nodiscard]] Duration period() const noexcept { return period_; }
   [[nodiscard]] TimePoint last_observed() const noexcept { return observed_; }
-  /// How far the last observation was from the prediction.
-  [[nodiscard]] Duration last_error() const noexcept { return error_; }
 
   /// The first refresh at or after `time`, and the one nearest to it.
   [[nodiscard]] TimePoint next(TimePoint time) const noexcept;
@@ -34,7 +33,6 @@ class RefreshGrid {
   bool locked_ = false;
   int doubt_ = 0;
   Duration period_{};
-  Duration error_{};
   TimePoint observed_{};
   TimePoint anchor_{};
 };

@@ -173,6 +173,23 @@ TEST_P(AnyDisplay, EventsFramesAndTheClipboardGoOnWhileADialogIsOpen) {
   });
 }
 
+TEST(DisplayLoop, AHandMadeOneIsPacedAndGoesOnWhileItsWindowIsHidden) {
+  const auto platform = ms::Platform::desktop();
+  const auto window = platform->open_window({.size = {200, 100}}, {});
+  window->make_current();
+  for (const bool visible : {true, false, true}) {
+    window->set_visible(visible);
+    const ms::TimePoint start = ms::Clock::now();
+    for (int frame = 0; frame < 20; ++frame) {
+      window->wait_for_frame();
+      platform->run_once({});
+      Gl{*window}.clear({0, 0, 255, 255});
+      window->swap_buffers();
+    }
+    EXPECT_GT(ms::Clock::now() - start, visible ? 200ms : 500ms);  // No frame comes early.
+  }
+}
+
 TEST(DisplayMisuse, EachMistakeNamesItsFixAndLeavesNothingBehind) {
   Script{{.frames = 1}}.run();  // The driver's own threads stay after their first use.
   const std::size_t threads = count_threads();

@@ -129,7 +129,7 @@ TEST(EventMailbox, AMinuteOfAnEightKilohertzMouseKeepsEveryPressAndTheSumUnderTe
   for (int i = 1; i <= 8000 * 60; ++i) {
     mailbox.post(ms::Event{ms::MouseMoved{double(i), 0, 1, 0}});
     if (i % 400 != 0) continue;
-    for (const ms::EventData event : std::initializer_list<ms::EventData>{
+    for (const ms::EventData& event : std::initializer_list<ms::EventData>{
              ms::KeyPressed{.scancode = i}, ms::TextEntered{U'a'}, ms::KeyReleased{}}) {
       mailbox.post(ms::Event{event});
     }

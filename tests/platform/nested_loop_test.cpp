@@ -1,67 +1,64 @@
 // A platform that acts like Cocoa: during a live resize its wait does not return and only its own
 // main queue is drained, and its windows may be touched only on thread 0.
 
-#include "platform/context_gate.hpp"
-#include "platform/headless/headless_window.hpp"
+#include <mainspring/platform/backend.hpp>
+
+#include "platform/native/context_gate.hpp"
 #include "support/script.hpp"
 
 namespace {
 
-class CocoaLike final : public ms::detail::HeadlessPlatform {
+class CocoaLike final : public ms::Backend {
  public:
-  struct Loop final : ms::Wakeup {
-    void sleep_until(ms::TimePoint deadline) override {
-      Wakeup::sleep_until(deadline);
-      if (resizing) platform->run_nested_loop();
-    }
-    void interrupt() noexcept override {
-      system_queue.notify();
-      Wakeup::interrupt();
-    }
+  struct Loop {
+    void notify() { event_wait.notify(), system_queue.notify(); }
 
     CocoaLike* platform = nullptr;
-    ms::Wakeup system_queue;
+    ms::Wakeup event_wait, system_queue;
     std::atomic<bool> resizing = false;
     std::atomic<bool> nested = false;
     std::atomic<int> destroyed_windows = 0;
   };
 
-  explicit CocoaLike(const std::shared_ptr<Loop>& loop) : HeadlessPlatform(loop), loop_(*loop) {
-    loop_.platform = this;
-  }
+  CocoaLike(ms::BackendHost host, Loop& loop) : host_(host), loop_(loop) { loop_.platform = this; }
 
   void run_nested_loop() {
     loop_.nested = true;
     while (loop_.resizing) {
-      if (!serve_nested()) loop_.system_queue.wait_until();
+      if (!host_.serve_nested()) loop_.system_queue.wait_until();
     }
     loop_.nested = false;
   }
 
  private:
-  struct Strict final : ms::detail::HeadlessWindow {
-    Strict(CocoaLike& owner, const ms::WindowOptions& wanted)
-        : HeadlessWindow(owner, wanted), loop(owner.loop_) {}
-
-    ms::WindowState open() override {
+  struct Strict final : ms::BackendWindow {
+    Strict(ms::WindowHost reports_to, Loop& system) : host(reports_to), loop(system) {
       EXPECT_TRUE(ms::thread_name() == "main" && !loop.nested);
-      return HeadlessWindow::open();
     }
-    void apply(const ms::detail::WindowChanges& changes) override {
-      EXPECT_EQ(ms::thread_name(), "main");
-      HeadlessWindow::apply(changes);
-    }
-    void destroy() noexcept override {
+    ~Strict() override {
       EXPECT_TRUE(ms::thread_name() == "main" && !loop.nested);
       ++loop.destroyed_windows;
     }
+    [[nodiscard]] ms::WindowState first_state() const override { return {{64, 48}, {64, 48}}; }
+    void apply(const ms::WindowChanges& changes) override {
+      EXPECT_EQ(ms::thread_name(), "main");
+      if (changes.size) host.emit(ms::WindowResized{changes.size->width, changes.size->height});
+    }
+    ms::WindowHost host;
     Loop& loop;
   };
 
-  std::shared_ptr<ms::Window> make_window(const ms::WindowOptions& options) override {
-    return std::make_shared<Strict>(*this, options);
+  std::unique_ptr<ms::BackendWindow> open_window(const ms::WindowOptions& /*options*/,
+                                                 ms::WindowHost host) override {
+    return std::make_unique<Strict>(host, loop_);
   }
+  void wait_events(ms::TimePoint deadline) override {
+    loop_.event_wait.wait_until(deadline);
+    if (loop_.resizing) run_nested_loop();
+  }
+  void wake() noexcept override { loop_.notify(); }
 
+  ms::BackendHost host_;
   Loop& loop_;
 };
 
@@ -69,7 +66,7 @@ class NestedLoop : public EveryMode {
  protected:
   ms::Options on_cocoa() {
     ms::Options options = plain();
-    options.platform = [this] { return std::make_unique<CocoaLike>(loop); };
+    options.platform = [this] { return ms::Platform::make<CocoaLike>(*loop); };
     return options;
   }
   void begin_resize() const {

@@ -1,5 +1,5 @@
+#include "backends/glfw/gamepad_tracker.hpp"
 #include "platform/click_counter.hpp"
-#include "platform/gamepad_tracker.hpp"
 #include "support/gl.hpp"
 #include "support/support.hpp"
 

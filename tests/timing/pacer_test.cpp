@@ -4,8 +4,8 @@
 // The least mean latency is half a period plus the work. The usual loop's is two and a half.
 namespace {
 
-constexpr auto swap_returns = ms::RefreshSource::swap_returns;
-constexpr auto frame_callbacks = ms::RefreshSource::frame_callbacks;
+constexpr auto swap_returns = Source::swap_returns;
+constexpr auto frame_callbacks = Source::frame_callbacks;
 
 Simulation::Result settled(Simulation& display) {
   display.run(1000);
@@ -203,6 +203,50 @@ TEST(Pacer, FallsBackToTheMonitorsRateWhereTheSwapDoesNotBlock) {
     const ms::TimePoint start = display.now();
     display.run(6000);
     EXPECT_NEAR(ms::to_seconds(display.now() - start), 100, 1.5);
+  }
+}
+
+TEST(Pacer, AClockThatKnowsThePeriodNeedsNoHintAndNoLearning) {
+  Simulation display;
+  display.source = Source::feedback;
+  display.set_rate(59.94, 144);
+  display.run(12);
+  const auto result = display.run(1000);
+  EXPECT_LT(result.missed, 0.001);
+  EXPECT_LT(result.latency, 0.5 + in_periods(3ms, display));
+}
+
+TEST(FrameSchedule, HoldsALimitBelowTheDisplaysRateAndThirtyWhileHidden) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    const auto rate = [&] {
+      display.run(100);
+      const ms::TimePoint start = display.now();
+      display.run(600);
+      return 600 / ms::to_seconds(display.now() - start);
+    };
+    display.frame_rate = 24;
+    EXPECT_NEAR(rate(), 24, 0.05);
+    display.frame_rate.reset();
+    display.visible = false;
+    EXPECT_NEAR(rate(), 30, 0.05);
+    display.visible = true;
+    EXPECT_NEAR(rate(), 60, 0.2);
+    EXPECT_LT(settled(display).latency, 0.85);
+  }
+}
+
+TEST(FrameSchedule, CountsTheRefreshesThatASlowFrameMisses) {
+  for (const auto source : {frame_callbacks, swap_returns}) {
+    Simulation display;
+    display.source = source;
+    settled(display);
+    display.reported_misses = 0;
+    display.cpu = [frame = 0]() mutable { return frame++ == 0 ? 45ms : 2ms; };
+    const double missed = display.run(50).missed;
+    EXPECT_GE(display.reported_misses, 2U);
+    EXPECT_EQ(display.reported_misses, std::llround(50 / (1 - missed) - 50));
   }
 }
 

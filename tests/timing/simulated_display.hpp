@@ -4,22 +4,28 @@
 #include <functional>
 #include <random>
 
-#include "timing/pacer.hpp"
+#include "timing/frame_schedule.hpp"
+#include "timing/swap_clock.hpp"
 
-/// A display, a driver and a frame loop, in simulated time.
-class Simulation {
+/// What tells the schedule of the simulated display's refreshes.
+enum class Source {
+  swap_returns,     ///< Nothing but the presents that wait.
+  frame_callbacks,  ///< The time of each picture. A present waits for that of the last.
+  feedback,         ///< The same, with the period and a counter.
+};
+
+/// A display and a driver in simulated time, under the real `FrameSchedule`.
+class Simulation : mainspring::detail::DisplayClock {
  public:
   using Duration = mainspring::Duration;
   using TimePoint = mainspring::TimePoint;
-  using Pacer = mainspring::detail::Pacer;
-  using Kind = mainspring::detail::FramePlan::Kind;
 
   struct Result {
     double missed;   ///< The share of refreshes with no new frame.
     double latency;  ///< The mean from an input to its picture, in periods.
   };
 
-  mainspring::RefreshSource source = mainspring::RefreshSource::frame_callbacks;
+  Source source = Source::frame_callbacks;
   Duration period = std::chrono::nanoseconds{16'666'667};
   Duration nominal = period;
   std::size_t depth = 1;  ///< Frames that the driver holds before a swap waits.
@@ -28,6 +34,9 @@ class Simulation {
   bool blocks = true;
   bool just_in_time = true;
   bool may_run_early = true;
+  bool visible = true;
+  std::optional<double> frame_rate;
+  std::uint64_t reported_misses = 0;
   std::function<Duration()> cpu = [] { return std::chrono::milliseconds{2}; };
   Duration gpu{};
 
@@ -59,39 +68,49 @@ class Simulation {
  private:
   Duration jitter() { return Duration{random_() % 60'000}; }
 
-  void hear_callback() {
-    if (!awaits_callback_ || last_shown_ > now_) return;
-    awaits_callback_ = false;
-    pacer_.shown(last_shown_ + jitter());
+  std::optional<mainspring::detail::Refresh> next_refresh(
+      std::uint64_t last_frame, const mainspring::detail::Forecast& /*now*/) override {
+    if (news_.empty() || news_.front().time > now_ || news_.front().frame > last_frame)
+      return std::nullopt;
+    auto refresh = news_.front();
+    news_.pop_front();
+    refresh.time += jitter();
+    return refresh;
   }
 
   void run_frame() {
-    pacer_.use({source, nominal, just_in_time, may_run_early});
     TimePoint free_since = now_;
     mainspring::detail::FramePlan plan;
     for (;; now_ = (free_since = std::min(plan.start, plan.replan)) + jitter()) {
-      hear_callback();
-      plan = pacer_.plan(now_);
-      if (plan.kind == Kind::limited) plan.start = last_start_ + nominal;
+      plan = schedule_.next(
+          {.frame_rate = frame_rate,
+           .just_in_time = just_in_time,
+           .clock =
+               source == Source::swap_returns ? &swap_clock_ : static_cast<DisplayClock*>(this),
+           .refresh_rate = 1 / mainspring::to_seconds(nominal),
+           .main_visible = visible,
+           .any_visible = visible,
+           .may_run_early = may_run_early},
+          now_);
       if (plan.start <= now_) break;
     }
-    if (plan.kind != Kind::limited) pacer_.began(plan, now_);
+    schedule_.began(plan, now_);
     last_start_ = now_;
 
-    mainspring::detail::SwapTimes times{.due = std::max(plan.start, free_since)};
+    mainspring::detail::PresentTimes times{.due = std::max(plan.start, free_since)};
     times.updated = now_ += cpu();
+    if (!visible) return;
     gpu_done_ = std::max(gpu_done_, now_) + gpu;
     if (plan.measure_gpu) times.gpu_wait = gpu_done_ - std::exchange(now_, gpu_done_);
     times.drawn = now_;
-    swap(times);
-    pacer_.swapped(times);
+    present(times);
+    reported_misses += schedule_.presented(plan, times);
   }
 
-  void swap(mainspring::detail::SwapTimes& times) {
-    if (awaits_callback_) now_ = std::max(now_, last_shown_);
-    hear_callback();
-    times.swap_began = now_;
-    awaits_callback_ = source == mainspring::RefreshSource::frame_callbacks;
+  void present(mainspring::detail::PresentTimes& times) {
+    if (source != Source::swap_returns) now_ = std::max(now_, last_shown_);
+    times.frame = ++presents_;
+    times.began = now_;
     if (blocks && depth > 0 && shown_.size() >= depth) {
       now_ = std::max(now_, shown_[shown_.size() - depth]);
     }
@@ -102,10 +121,17 @@ class Simulation {
     if (blocks && depth == 0) now_ = last_shown_;
     shown_.push_back(last_shown_);
     if (shown_.size() > 4) shown_.pop_front();
+    if (source != Source::swap_returns)
+      news_.push_back({.time = last_shown_, .frame = times.frame});
+    if (source == Source::feedback) {
+      news_.back().period = period;
+      news_.back().counter = static_cast<std::uint64_t>((last_shown_ - phase_) / period);
+    }
     times.returned = now_ += jitter();
   }
 
-  Pacer pacer_;
+  mainspring::detail::FrameSchedule schedule_;
+  mainspring::detail::SwapClock swap_clock_;
   std::mt19937 random_{7};
   TimePoint now_{std::chrono::hours{1}};
   TimePoint phase_{std::chrono::milliseconds{5}};
@@ -113,5 +139,6 @@ class Simulation {
   TimePoint last_shown_ = now_ - std::chrono::seconds{1};
   TimePoint gpu_done_{};
   std::deque<TimePoint> shown_;
-  bool awaits_callback_ = false;
+  std::uint64_t presents_ = 0;
+  std::deque<mainspring::detail::Refresh> news_;
 };

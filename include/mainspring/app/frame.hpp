@@ -14,8 +14,8 @@ class WindowSet;
 
 /// Where and when a draw runs.
 struct DrawTarget {
-  Renderer* renderer = nullptr;  ///< Null if the window is not to be drawn in.
-  std::uint64_t position = 0;    ///< In the GL queue's stream.
+  GlRole* gl = nullptr;        ///< Null if the window is not to be drawn in.
+  std::uint64_t position = 0;  ///< In the GL queue's stream.
   PixelSize framebuffer{};
   WindowId window = no_window;
   bool at_once = false;
@@ -136,7 +136,7 @@ class Frame {
   template <GlCallable F>
   void draw(const Window& window, F fn) {
     const detail::DrawTarget target = aim_at(window);
-    if (target.renderer == nullptr) return;
+    if (target.gl == nullptr) return;
     auto job = [target, fn = std::move(fn)]() mutable {
       auto call = [&fn](Gpu& gpu) { detail::call_with(gpu, fn); };
       target.run(detail::FunctionRef<Gpu&>{call});
@@ -147,14 +147,14 @@ class Frame {
 
  private:
   friend detail::FrameLoop;
-  Frame(detail::WindowSet& windows, detail::Renderer& renderer, const Queue& frame_queue) noexcept;
+  Frame(detail::WindowSet& windows, detail::GlRole& gl, const Queue& frame_queue) noexcept;
 
   [[nodiscard]] const Window& main_window() const noexcept;
   [[nodiscard]] detail::DrawTarget aim_at(const Window& window) const;
 
   detail::Loan loan_;
   detail::WindowSet& windows_;
-  detail::Renderer& renderer_;
+  detail::GlRole& gl_;
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};

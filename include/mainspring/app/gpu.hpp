@@ -15,7 +15,7 @@ class Gpu;
 class GlQueue;
 
 namespace detail {
-class Renderer;
+class GlRole;
 
 /// The room for one object of the GL queue. Only that queue touches it.
 class GpuSlot {
@@ -35,7 +35,7 @@ struct GpuLease {
 };
 
 [[noreturn]] void throw_no_gpu_object();
-[[nodiscard]] Gpu& main_gpu(Renderer& renderer);
+[[nodiscard]] Gpu& main_gpu(GlRole& gl);
 
 /// Calls `fn` with the `Gpu&` if it takes one.
 template <class F>
@@ -107,12 +107,11 @@ class Gpu {
   [[nodiscard]] Picture read_pixels();
 
  private:
-  friend detail::Renderer;
+  friend detail::GlRole;
   friend detail::GpuLease;
   friend GlQueue;
-  struct Functions;
 
-  Gpu(detail::Renderer& renderer, const Queue& queue, std::shared_ptr<Window> window,
+  Gpu(detail::GlRole& gl, const Queue& queue, std::shared_ptr<Window> window,
       PixelSize framebuffer);
 
   template <class T, class... Args>
@@ -124,15 +123,12 @@ class Gpu {
   void destroy(detail::GpuSlot& slot) noexcept;
 
   void begin_frame(PixelSize framebuffer);
-  void flush(bool wait);
-  [[nodiscard]] const Functions& functions();
 
-  detail::Renderer& renderer_;
+  detail::GlRole& gl_;
   Queue queue_;
   std::shared_ptr<Window> window_;
   PixelSize framebuffer_;
   bool drawn_ = false;
-  std::unique_ptr<Functions> functions_;
   std::list<std::shared_ptr<detail::GpuSlot>> objects_;
 };
 
@@ -144,8 +140,8 @@ class GlQueue : public Queue {
   /// `Group`, do so by themselves.
   template <GlCallable F>
   [[nodiscard]] auto bind(F fn) const {
-    return [renderer = renderer_, fn = std::move(fn)]() mutable -> decltype(auto) {
-      return detail::call_with(detail::main_gpu(*renderer), fn);
+    return [gl = gl_, fn = std::move(fn)]() mutable -> decltype(auto) {
+      return detail::call_with(detail::main_gpu(*gl), fn);
     };
   }
 
@@ -181,22 +177,22 @@ class GlQueue : public Queue {
   auto operator co_await() const { return Hop{*this}; }
 
  private:
-  friend detail::Renderer;
-  GlQueue(const Queue& queue, detail::Renderer& renderer) : Queue(queue), renderer_(&renderer) {}
+  friend detail::GlRole;
+  GlQueue(const Queue& queue, detail::GlRole& gl) : Queue(queue), gl_(&gl) {}
 
   class Hop : public detail::HopAwaiter {
    public:
-    explicit Hop(const GlQueue& queue) : HopAwaiter(queue), renderer_(queue.renderer_) {}
+    explicit Hop(const GlQueue& queue) : HopAwaiter(queue), gl_(queue.gl_) {}
     Gpu& await_resume() const {
       throw_if_cancelled();
-      return detail::main_gpu(*renderer_);
+      return detail::main_gpu(*gl_);
     }
 
    private:
-    detail::Renderer* renderer_;
+    detail::GlRole* gl_;
   };
 
-  detail::Renderer* renderer_;  // It outlives every task that the queue runs.
+  detail::GlRole* gl_;  // It outlives every task that the queue runs.
 };
 
 }  // namespace mainspring

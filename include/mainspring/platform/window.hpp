@@ -6,22 +6,21 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 
 #include "mainspring/core/detail/sync.hpp"
 #include "mainspring/dispatch/queue.hpp"
 #include "mainspring/events/event.hpp"
+#include "mainspring/platform/presenter.hpp"
 #include "mainspring/platform/window_options.hpp"
-#include "mainspring/timing/refresh_source.hpp"
 
 namespace mainspring {
 
+class Backend;
+class BackendWindow;
 class Platform;
-
-namespace detail {
-struct WindowAccess;
+class Wakeup;
 struct WindowChanges;
-}  // namespace detail
+class WindowHost;
 
 /// It is called on thread 0, so it should do no more than pass the event on.
 using EventCallback = std::function<void(Event)>;
@@ -49,6 +48,35 @@ struct NativeHandles {
   std::uintptr_t window = 0;
 };
 
+namespace detail {
+class Surface;
+
+/// The copy of a window's state that its getters read. Any thread.
+class WindowMirror {
+ public:
+  [[nodiscard]] WindowState read() const {
+    const std::lock_guard lock{lock_};
+    return state_;
+  }
+  void write(const WindowState& state) {
+    const std::lock_guard lock{lock_};
+    state_ = state;
+  }
+  void apply(const Event& event) {
+    if (!event.in(Category::window)) return;
+    const std::lock_guard lock{lock_};
+    state_.apply(event);
+  }
+
+  std::atomic<bool> ready{false};   ///< The system's window exists.
+  std::atomic<bool> closed{false};  ///< For the program. Draws that are under way may still use it.
+
+ private:
+  mutable SpinLock lock_;
+  WindowState state_;
+};
+}  // namespace detail
+
 /// A window of some `Platform`. It knows nothing of the application.
 ///
 /// Calls are safe from any thread unless they say otherwise. Getters read a local copy and never
@@ -57,21 +85,18 @@ struct NativeHandles {
 /// change, so it shows in the getters only with its event. The user may close a window at any
 /// moment, so a call on a closed one is harmless: a getter gives the last value, and a setter does
 /// nothing.
-class Window : public std::enable_shared_from_this<Window> {
+class Window final : public std::enable_shared_from_this<Window> {
  public:
   using GlFunction = void (*)();
 
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
-  virtual ~Window();
+  ~Window();
 
   [[nodiscard]] WindowId id() const noexcept { return id_; }
-  [[nodiscard]] bool is_closed() const noexcept { return closed_; }
+  [[nodiscard]] bool is_closed() const noexcept { return mirror_.closed; }
 
-  [[nodiscard]] WindowState state() const {
-    const std::lock_guard lock{state_lock_};
-    return state_;
-  }
+  [[nodiscard]] WindowState state() const { return mirror_.read(); }
   [[nodiscard]] Size size() const { return state().size; }
   [[nodiscard]] PixelSize framebuffer_size() const { return state().framebuffer; }
   /// As last set.
@@ -112,6 +137,9 @@ class Window : public std::enable_shared_from_this<Window> {
   void set_cursor_mode(CursorMode mode);
   void warp_pointer(Point to);
 
+  /// Applies what the setters have asked for, without waiting for the main queue. Thread 0.
+  void apply_changes();
+
   /// Sends `event` to the callback, from thread 0, as if the system had. It is how a headless
   /// window gets input.
   void inject(EventData event);
@@ -128,60 +156,37 @@ class Window : public std::enable_shared_from_this<Window> {
     return std::bit_cast<Surface>(vulkan_surface(instance));
   }
 
+  /// Presents this window's frames from now on, in place of GL's swap. It is destroyed before the
+  /// window closes. Call it once, from the thread that draws, or before there is one.
+  void set_presenter(std::shared_ptr<Presenter> presenter);
+
   // The context. It is current on at most one thread, and the calls after `make_current` belong
   // there. An `Application` makes them itself, except for `gl_function`.
 
   /// Throws `UsageError` if another thread has it.
   void make_current();
   void release_context();
+  /// For a hand-made loop: sleeps until its next frame should start, as an application's would.
+  void wait_for_frame();
   /// Shows what was drawn. With vsync it may wait for the display, but never for a hidden window.
   void swap_buffers();
   /// For a loader such as glad. Null if there is no such function.
   [[nodiscard]] GlFunction gl_function(const char* name) const;
 
- protected:
-  /// The last frame that the compositor has used, counted in swaps.
-  struct Shown {
-    std::uint64_t swap = 0;
-    TimePoint time{};
-  };
-
-  Window(Platform& platform, const WindowOptions& options);
-
-  [[nodiscard]] const WindowOptions& options() const noexcept { return options_; }
-  /// Stamps an event and hands it to the callback. Thread 0.
-  void emit(EventData data);
-  void set_refresh_rate(double hertz) noexcept { refresh_rate_ = hertz; }
-
-  // What a kind of window implements. These three run on thread 0.
-  virtual WindowState open() = 0;
-  virtual void apply(const detail::WindowChanges& changes) = 0;
-  virtual void destroy() noexcept = 0;
-
-  // These run on the thread that has, or takes, the context.
-  virtual void bind_context() = 0;
-  virtual void unbind_context() noexcept = 0;
-  [[nodiscard]] virtual GlFunction find_function(const char* name) const = 0;
-  /// A frame is about to draw at this size.
-  virtual void prepare(PixelSize /*framebuffer*/) {}
-  /// Waits until the display has used the last frame. Returns false if the window is covered.
-  virtual bool wait_for_display() { return true; }
-  virtual void swap(bool vsync) = 0;
-  /// These two stand around each stretch of GL calls: at least around each sleep and each swap.
-  virtual void before_gl_calls() noexcept {}
-  virtual void after_gl_calls() noexcept {}
-
-  // These run on any thread.
-  [[nodiscard]] virtual NativeHandles handles() const { return {}; }
-  [[nodiscard]] virtual std::uint64_t make_vulkan_surface(void* instance) const;
-  [[nodiscard]] virtual RefreshSource refresh_source() const { return RefreshSource::none; }
-  [[nodiscard]] virtual Shown last_shown() const { return {}; }
-  /// Whether the compositor has stopped asking for frames.
-  [[nodiscard]] virtual bool is_covered() const { return false; }
+  // Its two parts, for the library's own loop.
+  [[nodiscard]] detail::WindowMirror& mirror() noexcept { return mirror_; }
+  [[nodiscard]] detail::Surface& surface() const noexcept { return *surface_; }
 
  private:
   friend Platform;
-  friend detail::WindowAccess;
+  friend WindowHost;
+
+  Window(Platform& platform, const WindowOptions& options, EventCallback callback,
+         bool mirrors_events);
+  // These three run on thread 0.
+  void open(Backend& backend, const std::shared_ptr<Wakeup>& thread_0, bool announce);
+  void destroy() noexcept;
+  void emit(const EventData& data);
 
   void require_ready(const char* call) const;
   void require_context(const char* call) const;
@@ -189,32 +194,26 @@ class Window : public std::enable_shared_from_this<Window> {
   [[nodiscard]] bool can(Feature feature);
   template <class Change>
   void change(Change write);
-  void apply_pending();
-  void acknowledge(const Event& event);
 
   const WindowId id_;
   const WindowOptions options_;
   const Queue main_queue_;
   const std::uint32_t features_;
+  const bool mirrors_events_;  // If not, an application's loop does, as it delivers each.
   EventCallback callback_;
-  bool deferred_ = false;  // Its events reach `state_` through acknowledge(), on their delivery.
+  detail::WindowMirror mirror_;
+  const std::unique_ptr<detail::Surface> surface_;
 
-  std::atomic<bool> ready_{false};  // The system's window exists.
-  std::atomic<bool> closed_{false};
   std::atomic<bool> vsync_;
   std::atomic<double> refresh_rate_{60};
-  std::atomic<unsigned> context_thread_{0};
   std::atomic<std::uint32_t> warned_{0};
 
-  // A call that uses the system's window from any thread holds it, and so does the closing.
-  mutable std::mutex life_mutex_;
-
-  mutable detail::SpinLock state_lock_;
-  WindowState state_;
+  mutable std::mutex backend_mutex_;  // Other threads hold it to use `backend_`.
+  std::unique_ptr<BackendWindow> backend_;
 
   mutable std::mutex changes_mutex_;  // Guards the three below.
   std::string title_;
-  std::unique_ptr<detail::WindowChanges> changes_;
+  std::unique_ptr<WindowChanges> changes_;
   bool changes_posted_ = false;
 };
 

@@ -56,8 +56,6 @@ struct WindowOptions {
   std::optional<Fullscreen> fullscreen{};
   /// The name that the desktop groups it by: the app id on Wayland, the class on X11.
   std::string app_id{};
-  /// Off, Wayland is paced from swap returns like other systems. It is for measuring that path.
-  bool frame_callbacks = true;
 };
 
 enum class CursorMode : std::uint8_t {

@@ -1,0 +1,94 @@
+#include "timing/frame_schedule.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mainspring::detail {
+
+FramePlan FrameSchedule::next(const Conditions& conditions, TimePoint now) {
+  constexpr double hidden_rate = 30;
+  const double wanted =
+      conditions.frame_rate.value_or(conditions.vsync ? conditions.refresh_rate : 0);
+  pacer_.follow(
+      {.clock = conditions.vsync ? conditions.clock : nullptr,
+       .nominal_period = Duration{static_cast<Duration::rep>(1e9 / conditions.refresh_rate)},
+       .just_in_time = conditions.just_in_time,
+       .may_run_early = conditions.may_run_early});
+  const Duration period = pacer_.forecast().period;
+  const bool below_display = conditions.frame_rate > 0.0 && wanted * to_seconds(period) < 0.98;
+  pacer_rules_ = conditions.vsync && conditions.main_visible && !below_display;
+  gl_was_behind_ = conditions.gl_is_behind;
+
+  if (!conditions.any_visible) {
+    last_picture_.reset();
+    return limit_to(wanted > 0 ? std::min(wanted, hidden_rate) : hidden_rate, now);
+  }
+  FramePlan plan = pacer_rules_ ? pacer_.plan(now) : FramePlan{.kind = FramePlan::Kind::limited};
+  if (plan.kind == FramePlan::Kind::limited) {
+    if (wanted > 0) return limit_to(wanted, now);
+    plan = {};
+  }
+  if (plan.kind == FramePlan::Kind::eager && conditions.gl_is_behind) {
+    plan.start = stop_waiting_for_gl(period, plan.period != Duration::zero());
+  }
+  return plan;
+}
+
+FramePlan FrameSchedule::limit_to(double rate, TimePoint now) {
+  if (!limiter_ || limiter_->cadence().rate() != rate) {
+    limiter_.emplace(rate);
+    if (last_start_ != TimePoint{}) limiter_->take(last_start_);
+  }
+  const TimePoint slot = limiter_->next(now);
+  return {.kind = FramePlan::Kind::limited,
+          .start = slot,
+          .even = slot,
+          .period = limiter_->cadence().period()};
+}
+
+// An eager frame waits for the GL thread, which is what holds it to that thread's rate. If that
+// thread is blocked, frames go on at about the rate that they had.
+TimePoint FrameSchedule::stop_waiting_for_gl(Duration period, bool vsync) const {
+  const Duration usual =
+      vsync || gl_time_ == Duration::zero() ? period : std::min(gl_time_, period);
+  return last_start_ + (overtook_gl_ ? usual : usual * 3 / 2);
+}
+
+void FrameSchedule::began(const FramePlan& plan, TimePoint now) {
+  last_start_ = now;
+  overtook_gl_ = gl_was_behind_;
+  if (plan.kind == FramePlan::Kind::limited) {
+    limiter_->take(plan.start);
+  } else if (pacer_rules_) {
+    pacer_.began(plan, now);
+  }
+}
+
+std::uint64_t FrameSchedule::presented(const FramePlan& plan, const PresentTimes& times,
+                                       Duration drawing, bool newer_begun) {
+  gl_time_ = drawing + times.returned - times.drawn;
+  const Forecast forecast = pacer_rules_ ? pacer_.presented(times, newer_begun) : pacer_.forecast();
+
+  const bool limited = plan.kind == FramePlan::Kind::limited;
+  std::optional<TimePoint> picture;
+  if (limited || forecast.locked) picture = limited ? plan.start : forecast.picture;
+  const Duration period = limited ? plan.period : forecast.period;
+  const bool was_limited = std::exchange(last_kind_, plan.kind) == FramePlan::Kind::limited;
+  const auto before = std::exchange(last_picture_, picture);
+  if (!picture || !before || limited != was_limited) return 0;
+  return static_cast<std::uint64_t>(
+      std::max<std::int64_t>(0, (*picture - *before - period / 2) / period));
+}
+
+std::optional<TimePoint> FrameAlarm::poll(TimePoint start, TimePoint now) {
+  free_since_ = start == never ? never : std::min(free_since_, now);
+  const TimePoint alarm = start == never ? never : wake_.alarm_for(start);
+  const TimePoint slept_until = std::exchange(time_, now < alarm ? alarm : never);
+  if (now < alarm) return std::nullopt;
+  wake_.finish(start, slept_until == alarm);
+  // If the plan moved forward during the sleep, that is no lateness of this frame's.
+  return std::max(
+      {start, std::exchange(free_since_, never), slept_until <= now ? slept_until : start});
+}
+
+}  // namespace mainspring::detail

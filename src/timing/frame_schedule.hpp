@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "mainspring/timing/frame_limiter.hpp"
+#include "timing/pacer.hpp"
+
+namespace mainspring::detail {
+
+/// Decides when the next frame starts: by the pacer, by a limiter, or at once. An application and
+/// a hand-made loop each have one. Like the pacer, it never reads the time.
+class FrameSchedule {
+ public:
+  /// What holds at the moment. The first two are those of `Options`.
+  struct Conditions {
+    std::optional<double> frame_rate{};
+    bool just_in_time = true;
+    bool vsync = true;
+    DisplayClock* clock = nullptr;
+    double refresh_rate = 60;
+    bool main_visible = true;
+    bool any_visible = true;
+    bool may_run_early = true;
+    bool gl_is_behind = false;  ///< In `split`: the last frame has not begun to draw.
+  };
+
+  [[nodiscard]] FramePlan next(const Conditions& conditions, TimePoint now);
+  void began(const FramePlan& plan, TimePoint now);
+  /// Returns how many refreshes passed with no new picture before the frame ahead of this one.
+  /// `drawing` is the time that its draws took.
+  std::uint64_t presented(const FramePlan& plan, const PresentTimes& times, Duration drawing = {},
+                          bool newer_begun = false);
+
+ private:
+  [[nodiscard]] FramePlan limit_to(double rate, TimePoint now);
+  [[nodiscard]] TimePoint stop_waiting_for_gl(Duration period, bool vsync) const;
+
+  Pacer pacer_;
+  std::optional<FrameLimiter> limiter_;
+  bool pacer_rules_ = false;
+  bool gl_was_behind_ = false;  // At the last look.
+  bool overtook_gl_ = false;    // It was at the start of the last frame.
+  TimePoint last_start_{};
+  Duration gl_time_{};
+
+  std::optional<TimePoint> last_picture_;
+  FramePlan::Kind last_kind_{};
+};
+
+/// Wakes a loop exactly when its frame is to start.
+class FrameAlarm {
+ public:
+  /// If the frame is to start now, it spins out the last microseconds, and returns when the frame
+  /// was due. Otherwise the caller sleeps until `time()`, or less, and asks again.
+  [[nodiscard]] std::optional<TimePoint> poll(TimePoint start, TimePoint now);
+  [[nodiscard]] TimePoint time() const noexcept { return time_; }
+  /// The caller does other work in place of that sleep.
+  void cancel() noexcept { time_ = never; }
+
+ private:
+  PreciseWake wake_;
+  TimePoint time_ = never;
+  TimePoint free_since_ = never;  // When the frame could first have started.
+};
+
+}  // namespace mainspring::detail

@@ -105,8 +105,8 @@ void drain() {
 /// The first round lets tasks post follow-up work. With `close`, later posts are refused.
 void drain_twice(bool close) {
   if (is_forked_child) return;
-  drain_is_coming = true;
   begin_exit();
+  drain_is_coming = true;
   drain();
   pools_are_closed = close;
   drain();

@@ -1,6 +1,3 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 
 #include "support/script.hpp"
@@ -28,15 +25,6 @@ TEST_P(Signals, OneThatTheProgramIgnoresStaysIgnored) {
     const Script app{plain()};
     EXPECT_EQ(std::signal(signal, SIG_DFL), SIG_IGN);
   }
-}
-
-TEST_P(Signals, AForkedChildDiesOfOne) {
-  const Script app{plain()};
-  const pid_t child = fork();
-  if (child == 0) _exit(std::raise(SIGTERM));
-  int status = 0;
-  waitpid(child, &status, 0);
-  EXPECT_TRUE(WIFSIGNALED(status));
 }
 
 TEST(SignalsDeathTest, ASecondCtrlCEndsAHungProgram) {

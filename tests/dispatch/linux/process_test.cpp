@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <mainspring/platform/quit_signals.hpp>
 
 #include "support/support.hpp"
 
@@ -36,6 +37,15 @@ TEST(Fork, AChildRefusesWorkWaitsForNothingAndExits) {
   gate.open();
   group.wait();
   scope.wait();
+}
+
+TEST(Fork, AChildDiesOfTheSignalThatWouldQuitItsParent) {
+  const ms::QuitSignals signals{[] {}};
+  const pid_t child = fork();
+  if (child == 0) _exit(std::raise(SIGTERM));
+  int status = 0;
+  waitpid(child, &status, 0);
+  EXPECT_TRUE(WIFSIGNALED(status));
 }
 
 TEST(WorkersDeathTest, KeepTheCoresAndPriorityOfTheProcessWhoeverPostsFirst) {

@@ -5,6 +5,8 @@
 #include "mainspring/core/log.hpp"
 // Last, because Xlib's macros would replace names in the others.
 #include "platform/native/linux/x11_connection.hpp"
+// For LockDisplay.
+#include <X11/Xlibint.h>
 
 // Xlib has it from 1.7. Without it, the handler of a lost connection must not return.
 // NOLINTNEXTLINE(readability-identifier-naming, readability-redundant-declaration)
@@ -43,8 +45,11 @@ int on_lost_connection(Display* /*display*/) {
 void survive_loss_of(Display* display) {
   if (XSetIOErrorExitHandler == nullptr) return;
   const auto go_on = [](Display* broken, void* /*unused*/) {
-    XUnlockDisplay(broken);  // Xlib has locked out the other threads, expecting an exit.
+    // Expecting an exit, Xlib has locked out the other threads, and has let go of the mutex that
+    // its caller still counts on.
     wake_thread_0.load()();
+    XUnlockDisplay(broken);
+    LockDisplay(broken);
   };
   XSetIOErrorExitHandler(display, go_on, nullptr);
 }

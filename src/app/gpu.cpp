@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/gl_role.hpp"
+#include "core/threads.hpp"
 #include "platform/gl_function.hpp"
 #include "platform/surface.hpp"
 
@@ -113,6 +114,11 @@ void detail::throw_no_gpu_object() {
       "closed, or the window whose context made it has closed.");
 }
 
-Gpu& detail::main_gpu(GlRole& gl) { return gl.main_gpu(); }
+Gpu& detail::main_gpu(GlRole& gl) {
+  if (!gl.queue().is_current()) {
+    throw_wrong_thread("A task that takes a Gpu&", "the GL queue", "Post it to gl_queue().");
+  }
+  return gl.main_gpu();
+}
 
 }  // namespace mainspring

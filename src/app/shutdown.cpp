@@ -66,8 +66,8 @@ int Runtime::finish() {
   return control->exit_code();
 }
 
-// 5. The derived class's destructor has run. If the application never did, this takes the place of
-// the steps above.
+// 5. The derived class's destructor has run. If `run` was never called, the steps above have not
+// happened, and this takes their place.
 void Runtime::abandon() noexcept {
   if (!platform->main_queue().is_current() || (started_ && !layers.is_finished())) {
     log::library(log::Level::critical,

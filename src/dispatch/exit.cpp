@@ -42,18 +42,18 @@ void sleep_for_ever() {
 
 /// The tasks that this thread is in will never return, so the queues that they hold go on without.
 void begin_exit() {
-  const bool holds_nothing = this_thread.top == nullptr && this_thread.pinned == nullptr;
+  // First, because the queues that go on below may let another thread reach exit() too.
+  const ThreadState* first = nullptr;
+  if (exiting_thread.compare_exchange_strong(first, &this_thread)) {
+    exit_began = Clock::now();
+    exit_is_off_main = !os::is_main_thread();
+    exit_waits_for_ever =
+        !exit_is_off_main && this_thread.top == nullptr && this_thread.pinned == nullptr;
+  }
   for (Activity* level = this_thread.top; level != nullptr; level = level->below) {
     if (level->queue != nullptr) std::exchange(level->queue, nullptr)->abandon(*level);
   }
-  if (const ThreadState* first = nullptr;
-      exiting_thread.compare_exchange_strong(first, &this_thread)) {
-    exit_began = Clock::now();
-    exit_waits_for_ever = os::is_main_thread() && holds_nothing;
-    exit_is_off_main = !os::is_main_thread();
-  } else if (first != &this_thread) {
-    sleep_for_ever();  // The first caller's status counts.
-  }
+  if (exiting_thread != &this_thread) sleep_for_ever();  // The first caller's status counts.
   process_is_exiting = true;
 }
 

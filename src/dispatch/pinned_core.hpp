@@ -57,6 +57,9 @@ class PinnedCore final : public OrderedCore {
     return finished_ >= position;
   }
 
+  /// Throws `UsageError` on another thread, or inside one of its tasks.
+  void require_own_thread(const char* call) const;
+
   // The rest is for its own thread.
 
   /// Runs the jobs before `position`, or until the deadline. Returns whether any jobs remain.
@@ -77,7 +80,6 @@ class PinnedCore final : public OrderedCore {
 
  private:
   bool add(JobRef job, Tracker* tracker, Stage refused_from);
-  void require_own_thread(const char* call) const;
   bool refill() noexcept;
 
   // Written under `lock_`.

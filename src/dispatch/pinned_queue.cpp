@@ -57,7 +57,10 @@ void PinnedQueue::close() noexcept { core().advance_to(PinnedCore::Stage::closed
 
 void PinnedQueue::seal() noexcept { core().advance_to(PinnedCore::Stage::sealed); }
 
-void PinnedQueue::discard() noexcept { core().drop_all(); }
+void PinnedQueue::discard() {
+  core().require_own_thread("discard()");
+  core().drop_all();
+}
 
 PinnedCore& PinnedQueue::core() const noexcept { return PinnedCore::of(queue_); }
 

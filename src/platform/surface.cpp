@@ -44,7 +44,8 @@ void Surface::open(BackendWindow& window, const NativeWindow::Host& host) {
 
 void Surface::close() noexcept {
   clock_ = nullptr;
-  presenter_.reset();
+  presenter_ = nullptr;
+  owned_presenter_.reset();
   native_.reset();
 }
 
@@ -70,7 +71,7 @@ void Surface::make_current() {
   if (current_ != nullptr) current_->context_thread_ = 0;
   current_ = this;
   native_->before_gl_calls();
-  if (presenter_) return;
+  if (presenter_ != nullptr) return;
   // On Wayland, Mesa 22's software swap overruns its buffer if the window has shrunk and nothing
   // was drawn. Clearing no buffer makes it take the new size first.
   set_presenter(
@@ -85,26 +86,28 @@ void Surface::release_context() noexcept {
 }
 
 void Surface::set_presenter(std::shared_ptr<Presenter> presenter) {
-  presenter_ = std::move(presenter);
   DisplayClock* const best = native_->clock();
-  clock_ = best == nullptr && presenter_->has_vsync() ? &swap_clock_ : best;
+  clock_ = best == nullptr && presenter->has_vsync() ? &swap_clock_ : best;
+  owned_presenter_ = std::move(presenter);
+  presenter_ = owned_presenter_.get();
 }
 
 bool Surface::present(bool vsync, bool measure_gpu, PresentTimes& times) {
   times.returned = times.began = times.drawn = Clock::now();
-  if (!presenter_) return true;
+  Presenter* const presenter = presenter_;
+  if (presenter == nullptr) return true;
   if (measure_gpu) {
-    presenter_->finish();
+    presenter->finish();
     times.drawn = Clock::now();
     times.gpu_wait = times.drawn - times.began;
   }
   if (vsync && !native_->wait_for_display()) {
-    presenter_->skip();
+    presenter->skip();
     return false;
   }
   times.frame = ++presents_;
   times.began = Clock::now();
-  auto present = [&] { presenter_->present(vsync && clock_ == &swap_clock_); };
+  auto present = [&] { presenter->present(vsync && clock_ == &swap_clock_); };
   native_->present(times.frame, FunctionRef<>{present});
   times.returned = Clock::now();
   return true;

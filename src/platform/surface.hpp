@@ -31,6 +31,8 @@ class Surface {
   /// Whether some thread has the context, and whether the caller does.
   [[nodiscard]] bool is_taken() const noexcept { return context_thread_ != 0; }
   [[nodiscard]] bool is_current() const noexcept { return current_ == this; }
+  /// It is called once.
+  void set_presenter(std::shared_ptr<Presenter> presenter);
   /// Null if nothing tells when its frames are shown.
   [[nodiscard]] DisplayClock* clock() const noexcept { return clock_; }
   [[nodiscard]] bool is_hidden() const noexcept { return hidden_; }
@@ -41,9 +43,8 @@ class Surface {
   void make_current();
   void release_context() noexcept;
   [[nodiscard]] const GlContext& context() const noexcept { return *context_; }
-  void set_presenter(std::shared_ptr<Presenter> presenter);
   /// Null if it has no context, and the program has given it none.
-  [[nodiscard]] Presenter* presenter() const noexcept { return presenter_.get(); }
+  [[nodiscard]] Presenter* presenter() const noexcept { return presenter_; }
   /// Presents a frame, and fills in `times` from `drawn` on. Returns false if it skipped the frame,
   /// because the window turned out to be covered.
   bool present(bool vsync, bool measure_gpu, PresentTimes& times);
@@ -67,7 +68,8 @@ class Surface {
   std::atomic<bool> hidden_{false};
   std::atomic<DisplayClock*> clock_{nullptr};
   SwapClock swap_clock_;
-  std::shared_ptr<Presenter> presenter_;
+  std::shared_ptr<Presenter> owned_presenter_;
+  std::atomic<Presenter*> presenter_{nullptr};
   std::uint64_t presents_ = 0;
 };
 

@@ -30,6 +30,8 @@ Window::~Window() = default;
 /// With `announce`, the window is known to the program already, so its first state comes as events.
 void Window::open(Backend& backend, const std::shared_ptr<Wakeup>& thread_0, bool announce) {
   backend_ = backend.open_window(options_, WindowHost{*this});
+  if (!backend_)
+    throw UsageError("Backend::open_window() returned null. To refuse, throw PlatformError.");
   surface_->open(*backend_, {thread_0, [this] { inject(WindowExposed{}); }});
   const WindowState state = backend_->first_state();
   mirror_.ready = true;
@@ -100,11 +102,12 @@ std::uint64_t Window::vulkan_surface(void* instance) const {
 }
 
 void Window::set_presenter(std::shared_ptr<Presenter> presenter) {
+  const std::lock_guard lock{backend_mutex_};
+  if (is_closed()) return;
   require_ready("set_presenter()");
-  if (!presenter || surface_->has_context || surface_->presenter() != nullptr) {
-    throw UsageError(
-        "set_presenter() needs a presenter, and a window that has none yet. Open it with gl.api = "
-        "GlApi::none.");
+  if (!presenter) throw UsageError("set_presenter() was given null.");
+  if (surface_->has_context || surface_->presenter() != nullptr) {
+    throw UsageError("This window has a presenter already. One with a GL context has GL's.");
   }
   surface_->set_presenter(std::move(presenter));
 }
@@ -123,7 +126,7 @@ void Window::release_context() {
 }
 
 void Window::wait_for_frame() {
-  surface_->has_context ? require_context("wait_for_frame()") : require_ready("wait_for_frame()");
+  require_own_loop("wait_for_frame()");
   if (!surface_->own_loop) {
     surface_->own_loop = std::make_unique<detail::Surface::OwnLoop>();
     os::make_thread_punctual();
@@ -149,9 +152,8 @@ void Window::wait_for_frame() {
 }
 
 void Window::swap_buffers() {
-  if (surface_->has_context || !mirror_.ready || surface_->presenter() == nullptr) {
-    require_context("swap_buffers()");
-  }
+  surface_->has_context || surface_->presenter() == nullptr ? require_context("swap_buffers()")
+                                                            : require_own_loop("swap_buffers()");
   detail::Surface::OwnLoop* const loop = surface_->own_loop.get();
   const auto plan = loop != nullptr ? std::exchange(loop->plan, {}) : std::nullopt;
   detail::PresentTimes times{.due = plan ? loop->due : TimePoint{}, .updated = Clock::now()};
@@ -175,6 +177,14 @@ void Window::require_ready(const char* call) const {
   throw UsageError(
       fmt::format("{} was called on window {}, which {}.", call, id_,
                   is_closed() ? "has closed" : "is not ready. Wait for its WindowOpened event"));
+}
+
+void Window::require_own_loop(const char* call) const {
+  if (!mirrors_events_) {
+    throw UsageError(fmt::format(
+        "{} is for a hand-made loop. An application paces and presents by itself.", call));
+  }
+  surface_->has_context ? require_context(call) : require_ready(call);
 }
 
 void Window::require_context(const char* call) const {

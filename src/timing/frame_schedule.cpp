@@ -46,8 +46,8 @@ FramePlan FrameSchedule::limit_to(double rate, TimePoint now) {
           .period = limiter_->cadence().period()};
 }
 
-// An eager frame waits for the GL thread, which is what holds it to that thread's rate. If that
-// thread is blocked, frames go on at about the rate that they had.
+// In `split`, an eager frame waits until the GL thread has begun the last one, so that updates do
+// not outrun drawing. This is when it stops waiting, so that they go on if that thread is blocked.
 TimePoint FrameSchedule::stop_waiting_for_gl(Duration period, bool vsync) const {
   const Duration usual =
       vsync || gl_time_ == Duration::zero() ? period : std::min(gl_time_, period);

@@ -54,8 +54,9 @@ void Pacer::began(const FramePlan& plan, TimePoint now) noexcept {
   if (!grid_.locked()) return;
   next_target_ = plan.target + grid_.period();
   newer_begun_ = true;
-  margin_ -= margin_ / 4096;
-  // A display twice as fast fits the same grid. Where the hint allows for one, look again.
+  margin_ -= margin_ / 4096;  // The margin shrinks slowly, in case the deadline has moved back.
+  // A display that is twice as fast also refreshes at every time that we predict. So if the system
+  // reports a higher rate than we measured, measure again now and then.
   if (grid_.period() > display_.nominal_period * 5 / 4 && now - locked_at_ > 10s) grid_.forget();
 }
 
@@ -118,7 +119,8 @@ void Pacer::expect_picture(TimePoint refresh) noexcept {
 }
 
 void Pacer::widen_margin() noexcept {
-  // A lone miss may be noise, and moves it little. Misses in a row find an early deadline fast.
+  // A lone miss may be noise, and widens it little. Misses in a row double it, so that it soon
+  // covers a deadline that lies well before the refresh.
   const bool in_a_row = frames_ - std::exchange(last_widened_, frames_) < 8;
   margin_ = std::min(margin_ + std::max<Duration>(200us, in_a_row ? margin_ : margin_ / 4),
                      grid_.period());

@@ -158,6 +158,23 @@ TEST(PinnedQueue, ClosingRefusesAsyncAndAHandleOutlivesIt) {
   EXPECT_THROW(queue.sync([] {}), ms::QueueClosed);
 }
 
+TEST(PinnedQueue, KeepsALoopsOwnWorkInOrderWithItsTasks) {
+  ms::PinnedQueue pinned{"pinned", std::make_shared<ms::Wakeup>()};
+  Journal journal;
+  pinned.queue().async([&] {
+    journal.add("before");
+    EXPECT_THROW(pinned.discard(), ms::UsageError);
+  });
+  const std::uint64_t position = pinned.position();
+  pinned.queue().async([&] { journal.add("after"); });
+  pinned.run_at(position, [&] { journal.add("own"); });
+  EXPECT_TRUE(pinned.has_run(position));
+  EXPECT_EQ(pinned.backlog(), 1U);
+  pinned.discard();
+  EXPECT_FALSE(pinned.serve_to(1000));
+  EXPECT_EQ(journal.text(), "before own");
+}
+
 TEST(PinnedQueue, NamesTheMistakeOfServingOnAnotherThread) {
   ms::PinnedQueue pinned{"audio", std::make_shared<ms::Wakeup>()};
   std::thread{[&] {

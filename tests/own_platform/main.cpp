@@ -13,7 +13,7 @@ class TextWindow final : public ms::BackendWindow {
  public:
   TextWindow(ms::Size size, ms::WindowHost host, int& open)
       : size_(size), host_(host), open_(++open) {
-    host_.set_refresh_rate(500);
+    host_.set_refresh_rate(0);  // Unknown, which counts as 60.
   }
   ~TextWindow() override { --open_; }
 
@@ -60,7 +60,7 @@ const ms::WindowOptions text{.size = {80, 25}, .gl = {.api = ms::GlApi::none}};
 class Program final : public ms::Application {
  public:
   Program(ms::Threads threads, int& open)
-      : Application({.window = text, .threads = threads, .frames = 15'000, .platform = [&open] {
+      : Application({.window = text, .threads = threads, .frames = 2000, .platform = [&open] {
                        return ms::Platform::make<Terminal>(open);
                      }}) {
     window().set_presenter(counter_);
@@ -88,7 +88,7 @@ bool hand_made_loop_works(int& open) {
     window->swap_buffers();
   }
   // However slow the machine, no frame may come before its slot.
-  return counter->frames == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{20};
+  return counter->frames == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{166};
 }
 
 }  // namespace

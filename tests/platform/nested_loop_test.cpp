@@ -69,7 +69,8 @@ class NestedLoop : public EveryMode {
     options.platform = [this] { return ms::Platform::make<CocoaLike>(*loop); };
     return options;
   }
-  void begin_resize() const {
+  void begin_resize(const Script& app) const {
+    app.wait_for_frames(1);
     loop->resizing = true;
     EXPECT_TRUE(eventually([&] { return loop->notify(), loop->nested.load(); }));
   }
@@ -86,7 +87,7 @@ TEST_P(NestedLoop, FramesEventsAndTheMainQueueGoOnButWindowsWaitForItsEnd) {
   Script app{on_cocoa()};
   const auto second = app.open_window(app.options().window);
   app.run_beside([&] {
-    begin_resize();
+    begin_resize(app);
     for (int i = 0; i < 500; ++i)
       EXPECT_TRUE(app.main_queue().sync([&] { return loop->nested.load(); }));
     app.window().set_size({333, 222});
@@ -107,7 +108,7 @@ TEST_P(NestedLoop, AQuitDetachesAndSavesDuringItAndFinishesAfterIt) {
   Latch saved;
   app.detach = [&] { app.main_queue().async([&] { saved.open(); }); };
   app.run_beside([&] {
-    begin_resize();
+    begin_resize(app);
     app.quit();
     saved.wait();
     EXPECT_TRUE(loop->nested);

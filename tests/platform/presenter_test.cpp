@@ -52,7 +52,8 @@ TEST_P(Presenting, AWindowTakesOnePresenter) {
   const auto set = [&] { app.window().set_presenter(std::make_shared<NotingPresenter>(journal)); };
   EXPECT_THROW(app.window().set_presenter(nullptr), ms::UsageError);
   set();
-  EXPECT_TRUE(contains(message_of(set), "has none yet"));
+  EXPECT_TRUE(contains(message_of(set), "presenter already"));
+  EXPECT_TRUE(contains(message_of([&] { app.window().swap_buffers(); }), "hand-made loop"));
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ class PinnedQueue {
   [[nodiscard]] bool has_run(std::uint64_t position) const noexcept;
   /// About how many tasks have not finished. Any thread.
   [[nodiscard]] std::uint64_t backlog() const noexcept;
-  /// Like `serve`, for the tasks before `position`.
+  /// Like `serve`, for the tasks before `position` that it has by now.
   bool serve_to(std::uint64_t position, TimePoint deadline = never);
   /// Runs the tasks before `position`, and then `fn` as if it were the next.
   template <std::invocable F>
@@ -65,8 +65,8 @@ class PinnedQueue {
   void close() noexcept;
   /// `sync` from other threads is refused too, because no loop serves it any more. Any thread.
   void seal() noexcept;
-  /// Destroys the tasks that have not run. Its own thread.
-  void discard() noexcept;
+  /// Destroys the tasks that have not run. Throws `UsageError` where `serve` would.
+  void discard();
 
  private:
   void run_at(std::uint64_t position, detail::FunctionRef<> fn);

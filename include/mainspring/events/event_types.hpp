@@ -233,6 +233,9 @@ struct MouseCrossed {
 class Paths : public std::span<const std::string> {
  public:
   Paths() = default;
+  // With no move operations, the span never outlives its share of the strings.
+  Paths(const Paths&) = default;
+  Paths& operator=(const Paths&) = default;
   template <std::convertible_to<std::span<const std::string>> List>
   Paths(const List& list)  // NOLINT(google-explicit-constructor): any list of strings will do.
       : owned_(std::make_shared<std::vector<std::string>>(std::begin(list), std::end(list))) {

@@ -75,8 +75,10 @@ class WindowHost {
  public:
   /// Stamps an event of this window, and passes it on.
   void emit(const EventData& event) const { window_->emit(event); }
-  /// That of its monitor, in hertz.
-  void set_refresh_rate(double hertz) const noexcept { window_->refresh_rate_ = hertz; }
+  /// That of its monitor, in hertz. Anything below 1 means that the system does not say.
+  void set_refresh_rate(double hertz) const noexcept {
+    window_->refresh_rate_ = hertz >= 1 && hertz <= 1e6 ? hertz : 60;
+  }
 
  private:
   friend Window;
@@ -112,13 +114,15 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// A context shares its objects with those of the other windows.
+  /// Its context shares objects with those of the other windows, and the current one stays current.
+  /// Leave the position, the limits, `floating` and `fullscreen` aside: they follow through
+  /// `apply`.
   [[nodiscard]] virtual std::unique_ptr<BackendWindow> open_window(const WindowOptions& options,
                                                                    WindowHost host) = 0;
   /// Emits the events that have come. If there are none, it first waits for one, for `wake` or for
   /// the deadline, which may have passed or be `never`. It may return early.
   virtual void wait_events(TimePoint deadline) = 0;
-  /// Ends that wait, or else the next one. Any thread.
+  /// Ends that wait, or else the next one. A wake-up that is lost stalls the program. Any thread.
   virtual void wake() noexcept = 0;
 
   /// It is asked once for each. A window gets no change that needs a missing one.

@@ -18,7 +18,7 @@ class Presenter {
   /// limiter holds the rate. It is asked once.
   [[nodiscard]] virtual bool has_vsync() { return true; }
 
-  /// An application is about to draw a frame of this size.
+  /// An application is about to draw a frame of this size. A hand-made loop does not call it.
   virtual void begin_frame(PixelSize /*framebuffer*/) {}
   /// Blocks until the GPU has done the frame's work. The time that it takes is the GPU's share.
   virtual void finish() {}

@@ -156,12 +156,13 @@ class Window final : public std::enable_shared_from_this<Window> {
     return std::bit_cast<Surface>(vulkan_surface(instance));
   }
 
-  /// Presents this window's frames from now on, in place of GL's swap. It is destroyed before the
-  /// window closes. Call it once, from the thread that draws, or before there is one.
+  /// Gives a window with `GlApi::none` its one presenter, which it destroys before it closes.
   void set_presenter(std::shared_ptr<Presenter> presenter);
 
   // The context. It is current on at most one thread, and the calls after `make_current` belong
-  // there. An `Application` makes them itself, except for `gl_function`.
+  // there. An `Application` makes them itself, except for `gl_function`. They throw `UsageError`
+  // once the window has closed. A window with a presenter takes the two for frames from any one
+  // thread.
 
   /// Throws `UsageError` if another thread has it.
   void make_current();
@@ -189,6 +190,7 @@ class Window final : public std::enable_shared_from_this<Window> {
   void emit(const EventData& data);
 
   void require_ready(const char* call) const;
+  void require_own_loop(const char* call) const;
   void require_context(const char* call) const;
   [[nodiscard]] std::uint64_t vulkan_surface(void* instance) const;
   [[nodiscard]] bool can(Feature feature);

@@ -5,6 +5,8 @@ namespace mainspring::detail {
 
 std::unique_ptr<NativeWindow> NativeWindow::attach(const NativeHandles& handles,
                                                    [[maybe_unused]] const Host& host) {
+  if (handles.display == nullptr || handles.window == 0)
+    return std::make_unique<NativeWindow>(handles);
 #ifdef MAINSPRING_WAYLAND
   if (handles.system == WindowSystem::wayland) return attach_wayland(handles, host);
 #endif

@@ -35,7 +35,7 @@ class X11Window final : public NativeWindow {
 class X11System final : public NativeSystem {
  public:
   using NativeSystem::NativeSystem;
-  // The errors of the last answers to other programs must come while we still ignore them.
+  // X errors arrive late. Collect them now, before our handler goes and one would end the process.
   ~X11System() override { XSync(display_, False); }
 
   void wait_events(TimePoint deadline) override {

@@ -58,7 +58,8 @@ class Event {
   }
   Event& operator=(Event other) noexcept {
     std::destroy_at(this);
-    return *std::construct_at(this, std::move(other));
+    std::construct_at(this, std::move(other));
+    return *this;
   }
   ~Event() {
     if (auto* const drop = std::get_if<FilesDropped>(&data)) std::destroy_at(drop);

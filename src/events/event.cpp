@@ -52,6 +52,10 @@ bool Event::in(Category category) const noexcept {
   return (static_cast<unsigned>(types[data.index()].second) & static_cast<unsigned>(category)) != 0;
 }
 
+void Event::copy_drop(const Event& other) noexcept { std::construct_at(&data, other.data); }
+
+void Event::destroy_drop() noexcept { std::destroy_at(&data); }
+
 void Event::own_text() {
   if (auto* const read = get_if<ClipboardRead>()) {
     const auto text = std::make_shared<std::string>(read->text);

@@ -62,7 +62,9 @@ class Event {
     return *this;
   }
   ~Event() {
-    if (auto* const drop = std::get_if<FilesDropped>(&data)) std::destroy_at(drop);
+    if (std::holds_alternative<FilesDropped>(data)) [[unlikely]] {
+      destroy_drop();
+    }
   }
 
   /// Its data if it is a `T`, built in or custom, else null.
@@ -105,12 +107,14 @@ class Event {
     }
   }
   void copy_data(const Event& other) noexcept {
-    if (const auto* const drop = std::get_if<FilesDropped>(&other.data)) [[unlikely]] {
-      std::construct_at(&data, *drop);
+    if (std::holds_alternative<FilesDropped>(other.data)) [[unlikely]] {
+      copy_drop(other);
     } else {
       std::memcpy(static_cast<void*>(&data), static_cast<const void*>(&other.data), sizeof data);
     }
   }
+  void copy_drop(const Event& other) noexcept;
+  void destroy_drop() noexcept;
   void own_text();
 
   std::shared_ptr<void> owned_;

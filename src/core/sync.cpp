@@ -25,7 +25,7 @@ void relax(unsigned times) noexcept {
   }
 }
 
-void SpinLock::lock_contended() noexcept {
+void SpinLock::lock_contended(bool taken) noexcept {
   // A background thread that takes the lock over and over is likely to hold it whenever it loses
   // its core, and a frame would wait for it each time.
   const bool yields = is_background_thread();
@@ -34,7 +34,8 @@ void SpinLock::lock_contended() noexcept {
     return !(yields && sleepers_ > 0) && !locked_.load(std::memory_order_relaxed) &&
            !locked_.exchange(true, std::memory_order_acquire);
   };
-  if (sleepers_ > 0 && take()) return;
+  if (taken && !yields) return;
+  if (taken) unlock();
   // Backing off lets the holder keep the cache line for a run of sections.
   for (unsigned pause = 4; pause < 512; pause *= 2) {
     relax(pause);

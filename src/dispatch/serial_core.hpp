@@ -6,8 +6,9 @@
 
 namespace mainspring::detail {
 
-/// A serial queue on a pool.
-class SerialCore final : public OrderedCore, public Flushable, Runnable {
+/// A serial queue on a pool. `OrderedCore` is its last base, so that what a post changes lies in
+/// one cache line with the lock.
+class SerialCore final : public Flushable, Runnable, public OrderedCore {
  public:
   SerialCore(std::string name, Priority priority);
 
@@ -37,15 +38,15 @@ class SerialCore final : public OrderedCore, public Flushable, Runnable {
   void let_go() noexcept;
 
   // Guarded by `lock_`.
-  bool held_ = false;  // By a worker, by a `sync`, or by the pool's list.
-  const ThreadState* last_producer_ = nullptr;
-  std::shared_ptr<QueueCore> self_;  // While the pool has it.
-  Streaks posted_;
+  bool held_ = false;            // By a worker, by a `sync`, or by the pool's list.
   unsigned flushed_streak_ = 0;  // The last one before the newest flush.
+  const ThreadState* last_producer_ = nullptr;
+  Streaks posted_;
+  std::shared_ptr<QueueCore> self_;  // While the pool has it.
 
   Pool& pool_;
-  std::atomic<unsigned> flushes_{0};   // Their markers have not run.
-  alignas(cache_line) Streaks begun_;  // The holder writes it.
+  Streaks begun_;                     // The holder writes it.
+  std::atomic<unsigned> flushes_{0};  // Their markers have not run.
 };
 
 }  // namespace mainspring::detail

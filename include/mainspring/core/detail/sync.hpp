@@ -27,16 +27,16 @@ inline void prefetch_to_write([[maybe_unused]] const void* memory) noexcept {
 class SpinLock {
  public:
   void lock() noexcept {
-    // The load is a hint. Acquire pairs with the release in unlock().
-    if (sleepers_.load(std::memory_order_relaxed) > 0 ||
-        locked_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
-      lock_contended();
+    // Acquire pairs with the release in unlock(). The load is a hint.
+    const bool taken = !locked_.exchange(true, std::memory_order_acquire);
+    if (!taken || sleepers_.load(std::memory_order_relaxed) > 0) [[unlikely]] {
+      lock_contended(taken);
     }
   }
   void unlock() noexcept { locked_.store(false, std::memory_order_release); }
 
  private:
-  void lock_contended() noexcept;
+  void lock_contended(bool taken) noexcept;
 
   std::atomic<bool> locked_{false};
   std::atomic<std::uint16_t> sleepers_{0};  // Those that are not background threads.

@@ -102,7 +102,7 @@ Driver::~Driver() {
 
 void Driver::select(Window& window) { window_ = window.shared_from_this(); }
 
-void Driver::send(EventData event) {
+void Driver::send(const EventData& event) {
   require_running("An input call");
   if (Event{event}.in(Category::gamepad)) return app_->post_event(event);
   window_->inject(event);

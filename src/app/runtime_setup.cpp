@@ -43,7 +43,7 @@ std::unique_ptr<Platform> make_platform(const Options& options) {
 }
 
 detail::Control::Wakeups make_wakeups(const Platform& platform, Threads threads) {
-  const auto main = platform.wakeup();
+  const auto& main = platform.wakeup();
   const auto frame = threads == Threads::single ? main : std::make_shared<Wakeup>();
   return {main, frame, threads == Threads::split ? std::make_shared<Wakeup>() : frame};
 }

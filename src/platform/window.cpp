@@ -77,7 +77,7 @@ void Window::emit(const EventData& data) {
 }
 
 void Window::inject(EventData event) {
-  main_queue_.async([self = shared_from_this(), owned = Event{event}] {
+  main_queue_.async([self = shared_from_this(), owned = Event{std::move(event)}] {
     if (!self->is_closed()) self->emit(owned.data);
   });
 }

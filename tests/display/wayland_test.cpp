@@ -120,7 +120,7 @@ IN_MODES(WaylandTransfers, ms::Threads::frame);
 
 TEST_P(WaylandTransfers, APasterThatLeavesOrStallsHoldsUpNoOther) {
   use(app, [&] {
-    const std::string text(20'000'000, 'x');
+    const std::string text(20'000'000, 'x');  // NOLINT(bugprone-string-constructor)
     type_a_key();
     app.set_clipboard(text);
     EXPECT_TRUE(eventually([] {

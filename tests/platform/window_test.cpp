@@ -154,7 +154,7 @@ TEST(ClickCounter, CountsPressesThatAreCloseInTimeAndPlace) {
 TEST(GamepadTracker, TurnsSamplesIntoEventsWithARoundDeadZone) {
   std::string events;
   ms::detail::GamepadTracker tracker{
-      0.25, [&](ms::EventData data) { events += to_string(ms::Event{data}) + ";"; }};
+      0.25, [&](ms::EventData data) { events += to_string(ms::Event{std::move(data)}) + ";"; }};
   const auto after = [&](const std::optional<ms::detail::GamepadSample>& sample) {
     tracker.update(2, sample);
     return std::exchange(events, {});

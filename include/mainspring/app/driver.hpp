@@ -43,7 +43,7 @@ class Driver {
   void release(GamepadButton button, int gamepad = 0);
   void move(GamepadAxis axis, double value, int gamepad = 0);
   /// Any other event, such as `WindowClose{}` or `GamepadDisconnected{}`.
-  void send(EventData event);
+  void send(const EventData& event);
 
   // These throw `UsageError` once the application has quit.
 

@@ -194,8 +194,11 @@ class RandomApplication final : public ms::Application {
   /// A worker uses the window while the user closes it.
   void close_under_worker(const std::shared_ptr<ms::Window>& window) {
     scope().async(ms::global_queue(), [this, window, stop = scope().stop_token()] {
+      // The frame that would close it may be waiting for this worker, so the task does not last.
+      const ms::TimePoint end = ms::Clock::now() + 20ms;
+      const auto goes_on = [&] { return !stop.stop_requested() && ms::Clock::now() < end; };
       try {
-        for (int turn = 0; turn < 2000 && !window->is_closed() && !stop.stop_requested(); ++turn) {
+        for (int turn = 0; !window->is_closed() && goes_on(); ++turn) {
           if (turn == 1) window->inject(ms::WindowClose{});
           std::this_thread::yield();
           window->set_title(std::to_string(window->size().width + turn));

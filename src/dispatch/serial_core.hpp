@@ -41,8 +41,8 @@ class SerialCore final : public Flushable, Runnable, public OrderedCore {
   bool held_ = false;            // By a worker, by a `sync`, or by the pool's list.
   unsigned flushed_streak_ = 0;  // The last one before the newest flush.
   const ThreadState* last_producer_ = nullptr;
-  Streaks posted_;
   std::shared_ptr<QueueCore> self_;  // While the pool has it.
+  Streaks posted_;                   // It seldom changes, so it is the one to lie past that line.
 
   Pool& pool_;
   Streaks begun_;                     // The holder writes it.

@@ -5,9 +5,9 @@
 namespace {
 
 /// Draws eight stripes, each in one of the usual ways, and reads them back in another.
-class Scene {
+class Scene : Gl {
  public:
-  explicit Scene(ms::Gpu& gpu) : window_(gpu.window()) {
+  explicit Scene(ms::Gpu& gpu) : Gl(gpu) {
     call("glClearColor", 0.F, 0.F, 0.5F, 1.F);
     call("glClear", GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     call("glEnable", GL_SCISSOR_TEST);
@@ -25,7 +25,7 @@ class Scene {
 
     // Out to a framebuffer of the program's own, and back: by a blit, and through a copy.
     GLuint framebuffer = 0;
-    const GLuint texture = Gl{gpu}.make_texture();
+    const GLuint texture = make_texture();
     call("glReadBuffer", GL_BACK);
     call("glCopyTexImage2D", GL_TEXTURE_2D, 0, GL_RGBA8, 0, 0, 2 * stripe, height, 0);
     call("glGenFramebuffers", 1, &framebuffer);
@@ -45,7 +45,7 @@ class Scene {
     call("glClearBufferfi", GL_DEPTH_STENCIL, 0, 0.25F, 9);
     call("glReadPixels", 1, 1, 1, 1, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, &depth_and_stencil);
     picture = gpu.read_pixels();
-    error = reinterpret_cast<GLenum (*)()>(window_.gl_function("glGetError"))();
+    error = Gl::error();
   }
 
   static constexpr int stripe = 20, height = 100;
@@ -54,10 +54,6 @@ class Scene {
   GLenum error = GL_NO_ERROR;
 
  private:
-  template <class... Args>
-  void call(const char* name, Args... args) const {
-    reinterpret_cast<void (*)(Args...)>(window_.gl_function(name))(args...);
-  }
   void clear_stripe(int index) const {
     const std::array color{1.F, static_cast<float>(index) / 4, 0.F, 1.F};
     call("glScissor", index * stripe, 0, stripe, height);
@@ -67,8 +63,6 @@ class Scene {
     call("glBlitFramebuffer", from * stripe, 0, (from + 1) * stripe, height, to * stripe, 0,
          (to + 1) * stripe, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   }
-
-  const ms::Window& window_;
 };
 
 Scene draw_scene(bool headless) {

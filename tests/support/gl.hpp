@@ -49,6 +49,14 @@ class Gl {
     return get<PFNGLISTEXTUREPROC>("glIsTexture")(texture) == GL_TRUE;
   }
 
+  /// Any other function that returns nothing. The arguments must have its parameters' types.
+  template <class... Args>
+  void call(const char* name, Args... args) const {
+    get<void (*)(Args...)>(name)(args...);
+  }
+
+  [[nodiscard]] GLenum error() const { return get<PFNGLGETERRORPROC>("glGetError")(); }
+
  private:
   template <class Function>
   Function get(const char* name) const {

@@ -24,6 +24,10 @@ class Descriptor {
   }
 
   [[nodiscard]] int number() const noexcept { return number_; }
+  /// Throws `PlatformError` if the call that was to make it failed.
+  void require_open() const {
+    if (number_ < 0) throw PlatformError("No file descriptor is left. Raise the limit.");
+  }
   /// Reads and discards all that is there. It must be non-blocking.
   void drain() const noexcept {
     std::array<char, 4096> ignored{};
@@ -38,9 +42,7 @@ class Descriptor {
 /// A descriptor that any thread can make readable, to end another's `poll`.
 class Doorbell : public Descriptor {
  public:
-  Doorbell() : Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-    if (number() < 0) throw PlatformError("No file descriptor is left. Raise the limit.");
-  }
+  Doorbell() : Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) { require_open(); }
   void ring() const noexcept { eventfd_write(number(), 1); }
 };
 

@@ -8,6 +8,7 @@
 #include "core/threads.hpp"
 #include "mainspring/core/detail/quiet_pipes.hpp"
 #include "mainspring/core/time.hpp"
+#include "platform/native/linux/transfers.hpp"
 
 namespace mainspring::detail {
 
@@ -36,7 +37,6 @@ void PipeWriter::serve() {
 }
 
 bool PipeWriter::take_turn(int timeout_ms) {
-  constexpr std::size_t most_transfers = 32;  // Beyond it the oldest is taken to be abandoned.
   std::vector<pollfd> watched{{doorbell_.number(), POLLIN, 0}};
   for (const Transfer& transfer : transfers_)
     watched.push_back({transfer.pipe.number(), POLLOUT, 0});
@@ -54,7 +54,7 @@ bool PipeWriter::take_turn(int timeout_ms) {
     if (written < 0 && errno != EAGAIN && errno != EINTR) transfer.sent = transfer.text->size();
   }
   std::erase_if(transfers_, [](const Transfer& at) { return at.sent == at.text->size(); });
-  while (transfers_.size() > most_transfers) transfers_.erase(transfers_.begin());
+  while (transfers_.size() > most_pastes) transfers_.erase(transfers_.begin());
   return true;
 }
 

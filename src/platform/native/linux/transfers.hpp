@@ -12,6 +12,8 @@ namespace mainspring::detail {
 
 inline constexpr std::size_t largest_transfer = 16U << 20U;
 inline constexpr Duration transfer_timeout = std::chrono::milliseconds{2500};
+/// How many pastes of our text may be under way. Beyond it the oldest is taken to be abandoned.
+inline constexpr std::size_t most_pastes = 32;
 
 /// The limits of one read from another program: of its clipboard, or of what it has dropped.
 class TransferLimits {

@@ -17,7 +17,7 @@ constexpr const char* uri_list = "text/uri-list";
 WaylandData& data_of(void* self) { return *static_cast<WaylandData*>(self); }
 
 std::string read_to_end(const Descriptor& pipe, const TransferLimits& limits) {
-  if (pipe.number() < 0) throw PlatformError("No file descriptor is left. Raise the limit.");
+  pipe.require_open();
   std::string text;
   for (std::vector<char> piece(1U << 16U);; limits.check(text.size())) {
     const ssize_t size = read(pipe.number(), piece.data(), piece.size());
@@ -144,8 +144,8 @@ void WaylandData::on_enter(std::uint32_t serial, const wl_surface* surface,
 
 void WaylandData::after_events() {
   if (!dropped_.offer) return;
-  wl_display_roundtrip(
-      display_);  // The toolkit's device has had the same drop by now, if it gets it.
+  // After this the toolkit's device has had the same drop, if it gets it.
+  wl_display_roundtrip(display_);
   const Drag drop = std::exchange(dropped_, {});
   if (std::exchange(toolkit_drops_, toolkit_.own_drops()) != toolkit_.own_drops()) return;
   if (!drop.offer || !drop.offer->has(uri_list)) return;

@@ -66,6 +66,15 @@ X11Connection::X11Connection(const std::string& display_name)
 
 X11Connection::~X11Connection() { XCloseDisplay(display); }
 
+X11Property X11Connection::read_property(::Window of, Atom name, long length, bool remove) const {
+  X11Property property;
+  unsigned char* data = nullptr;
+  XGetWindowProperty(display, of, name, 0, length, remove ? True : False, AnyPropertyType,
+                     &property.type, &property.bits, &property.count, &property.bytes_left, &data);
+  property.data.reset(data);
+  return property;
+}
+
 X11Errors::X11Errors(Display* display, void (*wake)())
     : replaced_io_handler_(XSetIOErrorHandler(on_lost_connection)) {
   lost = false;

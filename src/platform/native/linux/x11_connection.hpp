@@ -11,6 +11,15 @@
 
 namespace mainspring::detail {
 
+/// The value of a window's property. Xlib gives 32-bit items as longs.
+struct X11Property {
+  Atom type = None;
+  int bits = 0;
+  unsigned long count = 0;
+  unsigned long bytes_left = 0;
+  std::unique_ptr<unsigned char, int (*)(void*)> data{nullptr, XFree};
+};
+
 /// A connection beside the toolkit's, with a window that is never shown. One thread at a time.
 class X11Connection {
  public:
@@ -21,6 +30,8 @@ class X11Connection {
   ~X11Connection();
 
   [[nodiscard]] Atom atom(const char* name) const { return XInternAtom(display, name, False); }
+  /// Reads at most `length` units of four bytes. With `remove`, one that was read whole is deleted.
+  [[nodiscard]] X11Property read_property(::Window of, Atom name, long length, bool remove) const;
 
   Display* const display;
   ::Window window = None;

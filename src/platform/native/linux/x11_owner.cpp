@@ -6,6 +6,7 @@
 
 #include "core/threads.hpp"
 #include "mainspring/core/utf8.hpp"
+#include "platform/native/linux/transfers.hpp"
 // Last, because Xlib's macros would replace names in the others.
 #include "platform/native/linux/x11_owner.hpp"
 
@@ -13,7 +14,6 @@ namespace mainspring::detail {
 namespace {
 
 constexpr Duration manager_patience = std::chrono::milliseconds{1500};
-constexpr std::size_t most_transfers = 32;  // Beyond it the oldest is taken to be abandoned.
 
 /// A quarter of the longest request, which the server counts in units of four bytes.
 std::size_t choose_piece_size(Display* display) {
@@ -124,16 +124,10 @@ bool X11Owner::convert(::Window requestor, Atom form, Atom property) {
 /// The property holds pairs of a form and a property. A pair that fails gets `None` as its second.
 bool X11Owner::convert_several(::Window requestor, Atom property) {
   constexpr long most_atoms = 64;
-  Atom type = None;
-  int bits = 0;
-  unsigned long count = 0;
-  unsigned long left = 0;
-  unsigned char* data = nullptr;
-  XGetWindowProperty(x_.display, requestor, property, 0, most_atoms, False, AnyPropertyType, &type,
-                     &bits, &count, &left, &data);
-  const std::unique_ptr<unsigned char, int (*)(void*)> owned{data, XFree};
+  const auto [type, bits, count, left, data] =
+      x_.read_property(requestor, property, most_atoms, false);
   if (bits != 32) return false;
-  const std::span pairs{reinterpret_cast<Atom*>(data), count / 2 * 2};
+  const std::span pairs{reinterpret_cast<Atom*>(data.get()), count / 2 * 2};
   for (std::size_t at = 0; at < pairs.size(); at += 2) {
     if (!convert(requestor, pairs[at], pairs[at + 1])) pairs[at + 1] = None;
   }
@@ -153,7 +147,7 @@ void X11Owner::send_text(Piecemeal transfer) {
   XSelectInput(x_.display, transfer.requestor, PropertyChangeMask);
   const std::array size{static_cast<long>(text.size())};
   set_property<long>(x_.display, transfer.requestor, transfer.property, x_.atom("INCR"), size);
-  if (transfers_.size() == most_transfers) transfers_.pop_front();
+  if (transfers_.size() == most_pastes) transfers_.pop_front();
   transfers_.push_back(std::move(transfer));
 }
 

@@ -26,16 +26,10 @@ std::optional<std::string> X11Reader::convert(Atom selection, Atom form, Time ti
 }
 
 Atom X11Reader::take_property(std::string& text) {
-  Atom type = None;
-  int bits = 0;
-  unsigned long count = 0;
-  unsigned long left = 0;
-  unsigned char* data = nullptr;
-  XGetWindowProperty(display, window, property_, 0, largest_transfer / 4, True, AnyPropertyType,
-                     &type, &bits, &count, &left, &data);
-  const std::unique_ptr<unsigned char, int (*)(void*)> owned{data, XFree};
+  const auto [type, bits, count, left, data] =
+      read_property(window, property_, largest_transfer / 4, true);
   limits_.check(text.size() + count + left);
-  if (bits == 8) text.append(data, data + count);
+  if (bits == 8) text.append(data.get(), data.get() + count);
   return type;
 }
 

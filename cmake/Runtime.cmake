@@ -5,9 +5,11 @@ mainspring_find(glfw glfw3 3.3 CONFIG REQUIRED)
 mainspring_library(mainspring
   SOURCES
     events/event.cpp events/input.cpp events/mailbox.cpp
-    timing/cadence.cpp timing/frame_limiter.cpp timing/frame_schedule.cpp timing/pacer.cpp
+    timing/cadence.cpp timing/compositor_clock.cpp timing/deadline.cpp timing/frame_limiter.cpp
+    timing/frame_schedule.cpp timing/pacer.cpp timing/pacer_news.cpp
     timing/refresh_grid.cpp timing/statistics.cpp timing/swap_clock.cpp
-    platform/checks.cpp platform/dialog_thread.cpp platform/picture.cpp platform/platform.cpp
+    platform/checks.cpp platform/dialog_thread.cpp platform/gl_presenter.cpp platform/picture.cpp
+    platform/platform.cpp
     platform/quit_signals.cpp platform/surface.cpp platform/window.cpp platform/window_setters.cpp
     platform/window_state.cpp platform/${os_family}/signal_handlers.cpp
     backends/glfw/gamepad_tracker.cpp backends/glfw/glfw.cpp backends/glfw/glfw_backend.cpp
@@ -32,9 +34,11 @@ set(offscreen offscreen_none.cpp)
 set(native platform/native/${os})
 
 if(os STREQUAL "windows")
-  mainspring_system_sources(${native} win32_system.cpp)
+  mainspring_system_sources(${native} win32_system.cpp win32_vblanks.cpp)
+  target_link_libraries(mainspring_mainspring PRIVATE dwmapi)
 elseif(os STREQUAL "macos")
   mainspring_system_sources(${native} cocoa_system.cpp)
+  target_link_libraries(mainspring_mainspring PRIVATE "-framework CoreVideo")
 else()
   mainspring_system_sources(${native} systems.cpp transfers.cpp)
 
@@ -42,7 +46,7 @@ else()
   if(TARGET X11::X11)
     set(MAINSPRING_X11 ON)
     mainspring_system_sources(${native}
-      x11_connection.cpp x11_drops.cpp x11_owner.cpp x11_reader.cpp x11_system.cpp)
+      x11_connection.cpp x11_drops.cpp x11_owner.cpp x11_reader.cpp x11_system.cpp x11_vblanks.cpp)
     target_compile_definitions(mainspring_mainspring PRIVATE MAINSPRING_X11)
     target_link_libraries(mainspring_mainspring PRIVATE X11::X11)
   endif()
@@ -54,7 +58,7 @@ else()
   endif()
   if(MAINSPRING_WAYLAND_FOUND)
     mainspring_system_sources(${native} pipe_writer.cpp wayland_data.cpp wayland_listener.cpp
-      wayland_seat.cpp wayland_system.cpp wayland_window.cpp)
+      wayland_presentation.cpp wayland_seat.cpp wayland_system.cpp wayland_window.cpp)
     mainspring_system_sources(backends/glfw/linux drop_guard.cpp)
     target_compile_definitions(mainspring_mainspring PRIVATE MAINSPRING_WAYLAND)
     target_link_libraries(mainspring_mainspring PRIVATE PkgConfig::MAINSPRING_WAYLAND)

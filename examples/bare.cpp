@@ -15,8 +15,9 @@ void run_frames(ms::Platform& platform, ms::Window& window, ms::EventMailbox& ma
                 std::atomic<bool>& quitting) {
   std::vector<ms::Event> events;
   ms::Input input;
+  const ms::TimePoint start = ms::Clock::now();
   for (int frame = 0; !quitting; ++frame) {
-    window.wait_for_frame();
+    const ms::TimePoint on_screen = window.wait_for_frame();
     mailbox.take(events);
     input.advance();
     for (const ms::Event& event : events) {
@@ -30,7 +31,8 @@ void run_frames(ms::Platform& platform, ms::Window& window, ms::EventMailbox& ma
 
     const ms::PixelSize size = window.framebuffer_size();
     glViewport(0, 0, size.width, size.height);
-    glClearColor(0.1F, 0.4F + 0.2F * std::sin(static_cast<float>(frame) / 30), 0.3F, 1);
+    const auto pulse = static_cast<float>(std::sin(2 * ms::to_seconds(on_screen - start)));
+    glClearColor(0.1F, 0.4F + 0.2F * pulse, 0.3F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     window.swap_buffers();
   }

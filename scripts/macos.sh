@@ -23,6 +23,25 @@ int os_sync_wait_on_address_with_timeout(void*, uint64_t, size_t, WaitFlags, os_
 int os_sync_wake_by_address_any(void*, size_t, WakeFlags);
 END
 
+# Nor has it any framework.
+mkdir "$out/include/CoreVideo"
+cat >"$out/include/CoreVideo/CVDisplayLink.h" <<'END'
+#include <stdint.h>
+using CGDirectDisplayID = uint32_t;
+using CVReturn = int32_t;
+using CVOptionFlags = uint64_t;
+using CVDisplayLinkRef = struct OpaqueLink*;
+enum : CVReturn { kCVReturnSuccess };
+struct CVTimeStamp { int32_t videoTimeScale; uint64_t hostTime; int64_t videoRefreshPeriod; };
+CVReturn CVDisplayLinkCreateWithCGDisplay(CGDirectDisplayID, CVDisplayLinkRef*);
+CVReturn CVDisplayLinkSetOutputCallback(CVDisplayLinkRef,
+  CVReturn (*)(CVDisplayLinkRef, const CVTimeStamp*, const CVTimeStamp*, CVOptionFlags, CVOptionFlags*, void*), void*);
+CVReturn CVDisplayLinkStart(CVDisplayLinkRef);
+CVReturn CVDisplayLinkStop(CVDisplayLinkRef);
+unsigned char CVDisplayLinkIsRunning(CVDisplayLinkRef);
+void CVDisplayLinkRelease(CVDisplayLinkRef);
+END
+
 # One batch for each module, as in a usual build.
 for module in src/*/; do
   find "$module" -name '*.cpp' | grep -vE '/(linux|windows)/|offscreen_egl' | sort |

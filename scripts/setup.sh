@@ -20,6 +20,8 @@ debian_packages() {
       libpng-dev nlohmann-json3-dev libcli11-dev libjpeg-dev libvulkan-dev libgtest-dev ;;
     tests) echo xvfb xauth openbox xdotool wmctrl xclip x11-utils x11-xkb-utils libx11-data libxtst-dev \
       sway grim wl-clipboard libxkbcommon-dev mesa-vulkan-drivers vulkan-validationlayers procps git ;;
+    compositors) echo weston mutter kwin-wayland xwayland wayland-utils dbus-daemon ;;
+    benchmarks) echo libdbus-1-dev ;;
     windows) echo wine wine64 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev googletest meson \
       libcli11-dev nlohmann-json3-dev ;;
     clang) echo clang libclang-rt-dev ;;
@@ -89,7 +91,7 @@ need_environment() {
 
 need_peers() {
   [ "$deps" = conda ] || fail "The peers come from conda-forge. Put micromamba on PATH."
-  need_tools tests
+  need_tools tests benchmarks
   need_environment bench/environment.yml "$root/build/peers"
 }
 

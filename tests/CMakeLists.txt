@@ -63,8 +63,8 @@ mainspring_warnings(random_program)
 mainspring_tests(headless_tests LINK mainspring::mainspring random_program SOURCES
   app/construction_test.cpp app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp
   app/shutdown_test.cpp events/events_test.cpp platform/nested_loop_test.cpp
-  platform/presenter_test.cpp platform/window_test.cpp platform/windows_macros_test.cpp replay/driver_test.cpp timing/clocks_test.cpp
-  timing/pacer_test.cpp)
+  platform/presenter_test.cpp platform/window_test.cpp platform/windows_macros_test.cpp replay/driver_test.cpp
+  timing/clocks_test.cpp)
 set_source_files_properties(platform/windows_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(headless_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 if(TARGET mainspring::replay)
@@ -87,6 +87,19 @@ if(NOT WIN32) # It has console events in place of signals, which win32_test.cpp 
   target_sources(headless_tests PRIVATE app/posix/signals_test.cpp)
 endif()
 mainspring_run(headless COMMAND headless_tests "--gtest_filter=-${left_out}")
+
+# The simulation runs some 80 million frames, so it is optimised.
+add_library(simulation OBJECT timing/random_displays.cpp timing/simulated_display.cpp)
+target_link_libraries(simulation PUBLIC mainspring::mainspring test_support)
+mainspring_warnings(simulation)
+mainspring_tests(pacing_tests LINK simulation SOURCES
+  timing/displays_test.cpp timing/pacer_test.cpp timing/random_displays_test.cpp)
+if(sanitized OR WIN32)
+  target_compile_definitions(pacing_tests PRIVATE RANDOM_DISPLAYS=100)
+else()
+  target_compile_definitions(pacing_tests PRIVATE RANDOM_DISPLAYS=10000)
+endif()
+mainspring_run(pacing COMMAND pacing_tests)
 
 # It has no path to src/. ./dev test install also builds it against an install.
 mainspring_program(own_platform SOURCES own_platform/main.cpp LINK mainspring::mainspring)

@@ -17,7 +17,7 @@ mainspring_tests(display_tests LINK mainspring::mainspring rig random_program SO
 # Only for the runs that close one window among others. The rest still check what we hand to Mesa.
 set(closes_windows "TSAN_OPTIONS=halt_on_error=1:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/mesa.supp'")
 
-# on_display(NAME x11|wayland FILTER [ENVIRONMENT]): each run has a display of its own.
+# on_display(NAME KIND FILTER [ENVIRONMENT]): each run has a display of its own.
 function(on_display name kind filter)
   mainspring_run(${name} ENV ${ARGN} COMMAND
     "${CMAKE_CURRENT_SOURCE_DIR}/rig/with-display" ${kind} $<TARGET_FILE:display_tests> "--gtest_filter=${filter}")
@@ -35,7 +35,7 @@ if(MAINSPRING_WAYLAND_FOUND)
   on_display(wayland_lost wayland "LostDisplay*")
 endif()
 if(TARGET snow)
-  target_sources(display_tests PRIVATE display/programs_test.cpp)
+  target_sources(display_tests PRIVATE display/clock_test.cpp display/programs_test.cpp)
   # The validation layer is not built for ThreadSanitizer, which reports races within it.
   if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     set(vulkan_layer VK_LAYER_KHRONOS_validation)
@@ -44,6 +44,18 @@ if(TARGET snow)
     EXAMPLES_FOLDER="${PROJECT_BINARY_DIR}/bin" VULKAN_LAYER="${vulkan_layer}")
   target_link_libraries(display_tests PRIVATE nlohmann_json::nlohmann_json)
   on_display(examples x11 "Programs.*:Examples.*" ${closes_windows})
+
+  on_display(x11_clock x11 "Clocked.*" EXPECTED_CLOCK=x11_present)
+  if(MAINSPRING_WAYLAND_FOUND)
+    on_display(wayland_clock wayland "Clocked.*" EXPECTED_CLOCK=frame_callbacks)
+    # ./dev test compositors runs these.
+    set(kinds wayland mutter kwin weston xwayland)
+    set(clocks frame_callbacks presentation_feedback frame_callbacks presentation_feedback x11_present)
+    foreach(kind clock IN ZIP_LISTS kinds clocks)
+      on_display(under_${kind} ${kind} "Clocked*" EXPECTED_CLOCK=${clock} REFRESH_MODEL=$<TARGET_FILE:refresh_model>)
+      set_tests_properties(under_${kind} PROPERTIES LABELS compositor RUN_SERIAL ON)
+    endforeach()
+  endif()
 endif()
 if(TARGET viewer_parts)
   target_sources(display_tests PRIVATE display/imgui_test.cpp display/viewer_test.cpp)

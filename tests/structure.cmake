@@ -19,8 +19,10 @@ set(rules
   "^src/app/" "#include \"platform/native/" "the application may not know a window system"
   "^src/(platform|backends|app)/" "PinnedCore|pinned_core" "use PinnedQueue"
   "^src/app/frame_" "runtime" "the frame loop is given its parts"
-  "^src/timing/(pacer|frame_schedule)" "SwapClock|swap_clock|Clock::now"
-    "the pacer works with any display clock, and never reads the time")
+  "^src/timing/(pacer|frame_schedule|deadline)" "(Swap|Compositor)Clock|(swap|compositor)_clock"
+    "the pacer works with any display clock"
+  "^src/timing/(pacer|frame_schedule|deadline|.*_clock|refresh_grid|vblank)" "Clock::now"
+    "pacing never reads the time, so that it can be simulated")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*pp" "${ROOT}/src/*pp")
 if(NOT files)

@@ -13,13 +13,13 @@
 
 #include "rig/process.hpp"
 
-namespace {
-
 ms::Duration read_clock(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);
   return std::chrono::seconds{time.tv_sec} + ms::Duration{time.tv_nsec};
 }
+
+namespace {
 
 long sleeps_of_other_threads() {
   rusage process{};

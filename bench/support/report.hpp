@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <ctime>
 #include <functional>
 #include <mainspring/core/time.hpp>
 #include <map>
@@ -43,6 +44,10 @@ class Report {
   void compare(const Measure& measure,
                const std::vector<std::pair<std::string, std::function<double()>>>& contenders);
 
+  /// Whether `--only` holds this text.
+  [[nodiscard]] bool asks_for(const std::string& text) const {
+    return only_.find(text) != std::string::npos;
+  }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
   /// Writes the JSON, and returns the exit status.
@@ -67,6 +72,8 @@ template <class F>
   work();
   return ms::Clock::now() - start;
 }
+
+[[nodiscard]] ms::Duration read_clock(clockid_t clock);
 
 /// Spins until the thread has had `time` of a core, so that being preempted does not shorten it.
 void work_for(ms::Duration time);

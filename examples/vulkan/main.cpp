@@ -1,10 +1,10 @@
-// A window with no GL context. Draws and the GL queue order Vulkan's calls just as they do GL's.
+// A window with no GL context. Its frames start just in time, as GL's do, with a FIFO swapchain.
 
 #include <cmath>
 #include <mainspring/flags.hpp>
 #include <mainspring/mainspring.hpp>
 
-#include "presenter.hpp"
+#include "swapchain.hpp"
 
 namespace ms = mainspring;
 
@@ -14,20 +14,23 @@ class Vulkan final : public ms::Application {
  public:
   Vulkan()
       : Application(
-            {.window = {.title = "Vulkan", .size = {640, 480}, .gl = {.api = ms::GlApi::none}}}) {}
+            {.window = {.title = "Vulkan", .size = {640, 480}, .gl = {.api = ms::GlApi::none}}}) {
+    window().set_presenter({.present = [this](bool vsync) { swapchain_.present(vsync); },
+                            .finish = [this] { swapchain_.finish(); },
+                            .skip = [this] { swapchain_.skip(); }});
+  }
 
  private:
   void on_update(ms::Frame& frame) override {
     if (frame.input().pressed(ms::Key::escape)) quit();
     const auto pulse = static_cast<float>(0.5 + 0.3 * std::sin(frame.seconds()));
-    frame.draw([presenter = presenter_, pulse](ms::Gpu& gpu) {
-      presenter.get(gpu).present(gpu.framebuffer_size(), {pulse, 0.05F, 0.1F});
+    frame.draw([this, pulse](ms::Gpu& gpu) {
+      swapchain_.draw(gpu.framebuffer_size(), {pulse, 0.05F, 0.1F});
     });
   }
 
-  // The handle sees to it that the surface goes before the window does.
-  ms::GpuOwned<Presenter> presenter_ =
-      gl_queue().make<Presenter>(vulkan_extensions(), std::cref(window()));
+  // A member is destroyed after the last frame, and before the window.
+  Swapchain swapchain_{vulkan_extensions(), window()};
 };
 
 }  // namespace

@@ -22,13 +22,7 @@ Frame::Frame(detail::WindowSet& windows, detail::GlRole& gl, const Queue& frame_
 const Input& Step::input() const { return input(*windows_.main_window()); }
 
 const Input& Step::input(const Window& window) const {
-  loan_.needs_real_time();
   return loan_.checked(windows_).of(window).step_input;
-}
-
-double Frame::interpolation() const {
-  loan_.needs_real_time();
-  return loan_.checked(interpolation_);
 }
 
 const Input& Frame::input() const { return loan_.checked(windows_).main().input; }

@@ -71,18 +71,21 @@ TimePoint FrameLoop::run_when_due() {
     alarm_.cancel();
     return {};
   }
-  return wanted ? std::min(alarm_.time(), plan.replan) : never;
+  return wanted ? alarm_.time() : never;
 }
 
 FramePlan FrameLoop::next_plan(TimePoint now) {
-  const auto gl_is_behind = [&] {
-    if (!gl_.has_waiting_frame()) return false;
-    gl_.report_progress();
-    return gl_.has_waiting_frame();
-  };
+  const FramePlan plan = make_plan(now);
+  if (!plan.waits_for_gl) return plan;
+  gl_.report_progress();
+  return make_plan(now);
+}
+
+FramePlan FrameLoop::make_plan(TimePoint now) {
   if (source_ != nullptr) {
     const TimePoint start = source_->next_frame(app_, control_.mailbox);
-    return {.start = gl_is_behind() ? never : start};
+    return gl_.has_waiting_frame() ? FramePlan{.start = never, .waits_for_gl = true}
+                                   : FramePlan{.start = start};
   }
 
   bool any_visible = false;
@@ -92,18 +95,17 @@ FramePlan FrameLoop::next_plan(TimePoint now) {
     any_visible = any_visible || entry->visible();
   }
   const Window& main = *windows_.main_window();
-  return schedule_.next(
-      {.frame_rate = options_.frame_rate,
-       .just_in_time = options_.just_in_time,
-       .vsync = main.vsync(),
-       .clock = main.surface().clock(),
-       .refresh_rate = main.refresh_rate(),
-       .main_visible = windows_.main().visible(),
-       .any_visible = any_visible,
-       // A step cannot run before its input has come, so neither can its frame.
-       .may_run_early = !step_.loan_.has_needed_real_time() && !frame_.loan_.has_needed_real_time(),
-       .gl_is_behind = gl_is_behind()},
-      now);
+  return schedule_.next({.frame_rate = options_.frame_rate,
+                         .just_in_time = options_.just_in_time,
+                         .vsync = main.vsync(),
+                         .clock = main.surface().clock(),
+                         .refresh_rate = main.refresh_rate(),
+                         .monitor = main.monitor(),
+                         .main_visible = windows_.main().visible(),
+                         .any_visible = any_visible,
+                         .gl_is_behind = gl_.has_waiting_frame(),
+                         .gl_is_busy = gl_.has_unfinished_frame()},
+                        now);
 }
 
 void FrameLoop::collect_presented() {
@@ -111,7 +113,7 @@ void FrameLoop::collect_presented() {
   for (const FinishedFrame& frame : presented_) {
     const std::uint64_t missed =
         schedule_.presented(frame.plan, frame.times, frame.drawing, frame.index + 1 < frames_);
-    meter_.swap(frame, options_.on_demand ? 0 : missed);
+    meter_.swap(frame, options_.on_demand ? 0 : missed, schedule_.pacer());
   }
 }
 

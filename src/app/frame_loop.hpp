@@ -51,9 +51,10 @@ class FrameLoop {
   TimePoint run_when_due();
   [[nodiscard]] bool should_end() const;
   [[nodiscard]] FramePlan next_plan(TimePoint now);
+  [[nodiscard]] FramePlan make_plan(TimePoint now);
 
   void run_frame(const FramePlan& plan, TimePoint due);
-  void gather_input(const FramePlan& plan);
+  void gather_input(const FramePlan& plan, TimePoint picture);
   void deliver(Event& event);
   bool admit(const Event& event);
   void run_hooks();

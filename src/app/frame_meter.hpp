@@ -17,14 +17,21 @@ class FrameMeter {
     samples_.update.add(update);
   }
 
-  void swap(const FinishedFrame& presented, std::uint64_t missed) noexcept {
+  void swap(const FinishedFrame& presented, std::uint64_t missed, Pacer& pacer) noexcept {
     const std::lock_guard lock{lock_};
     ++samples_.totals.swaps;
     samples_.totals.missed_refreshes += missed;
     samples_.draw.add(presented.drawing);
-    if (presented.oldest_input != never) {
-      samples_.input_to_swap.add(presented.times.returned - presented.oldest_input);
-    }
+    const PresentTimes& times = presented.times;
+    if (times.oldest_input != never)
+      samples_.input_to_swap.add(times.returned - times.oldest_input);
+    while (const auto latency = pacer.take_latency()) samples_.input_to_picture.add(*latency);
+    if (presented.plan.target > times.due) samples_.lead.add(presented.plan.target - times.due);
+
+    const Forecast forecast = pacer.forecast();
+    samples_.totals.clock = pacer.clock_kind();
+    samples_.totals.refresh_period = forecast.locked ? forecast.period : Duration{};
+    samples_.totals.fell_back = pacer.is_resting();
   }
 
   [[nodiscard]] FrameStatistics read() const {
@@ -36,13 +43,15 @@ class FrameMeter {
     statistics.update = copy.update.percentiles();
     statistics.draw = copy.draw.percentiles();
     statistics.input_to_swap = copy.input_to_swap.percentiles();
+    statistics.input_to_picture = copy.input_to_picture.percentiles();
+    statistics.lead = copy.lead.percentiles();
     return statistics;
   }
 
  private:
   struct Samples {
     FrameStatistics totals;
-    Recent<1024> frame, update, draw, input_to_swap;
+    Recent<1024> frame, update, draw, input_to_swap, input_to_picture, lead;
   };
 
   mutable SpinLock lock_;  // Guards the rest.

@@ -18,23 +18,24 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
   const trace::Zone zone{"frame"};
 
   const TimePoint start = Clock::now();
-  schedule_.began(plan, start);
+  const TimePoint picture = schedule_.began(plan, start);
   control_.begin_frame();
   frame_gate_.open();
   queue_.serve_to(queue_.position(), source_ != nullptr ? never : start + task_budget);
   layers_.commit();
 
-  gather_input(plan);
+  gather_input(plan, picture);
   FinishedFrame finished{.index = frames_, .plan = plan, .times = {.due = due}};
   for (Event& event : input_.events) {
     if (event.in(Category::input) && source_ == nullptr) {
-      finished.oldest_input = std::min(finished.oldest_input, event.time);
+      finished.times.oldest_input = std::min(finished.times.oldest_input, event.time);
     }
     deliver(event);
   }
 
   frame_.index_ = frames_++;
   frame_.delta_ = input_.time - std::exchange(frame_.time_, input_.time);
+  frame_.display_time_ = input_.now + input_.lead;
   if (input_.last || options_.frames == frames_) control_.quit(0);
   frame_.draws_anyway_ = options_.last_picture && control_.is_quitting();
 
@@ -53,9 +54,10 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
   gl_.end_frame(!last && source_ == nullptr);
 }
 
-void FrameLoop::gather_input(const FramePlan& plan) {
+void FrameLoop::gather_input(const FramePlan& plan, TimePoint picture) {
   windows_.begin_frame();
-  input_.now = Clock::now();
+  // A probe runs early, but its steps go on as if it did not.
+  input_.now = std::max({Clock::now(), plan.even, source_ != nullptr ? TimePoint{} : input_.now});
   control_.mailbox.take(input_.events);
   // Threads stamp before they post, so two stamps may have crossed.
   for (Event& event : input_.events) last_stamp_ = event.time = std::max(event.time, last_stamp_);
@@ -64,6 +66,7 @@ void FrameLoop::gather_input(const FramePlan& plan) {
   const TimePoint even = plan.even != TimePoint{} ? plan.even : input_.now;
   if (frames_ == 0) origin_ = even;
   input_.time = clock_.advance(even - origin_, plan.period);
+  input_.lead = source_ != nullptr ? Duration{} : std::max(picture - input_.now, Duration{});
   input_.covered = windows_.main().covered;
 
   for (const auto& tap : options_.taps) tap->on_frame(app_, input_);

@@ -179,27 +179,23 @@ void GlRole::end_frame(bool replace) {
 
 void GlRole::present_all(FinishedFrame frame) {
   Gpu& main = *gpus_.front();
-  // Only the main window waits for the display. If each did, the rate would divide by their number.
   for (const auto& gpu : gpus_) {
-    Surface& surface = gpu->window().surface();
-    if (!std::exchange(gpu->drawn_, false) || gpu.get() == &main || surface.presenter() == nullptr)
-      continue;
+    if (!std::exchange(gpu->drawn_, false) || gpu.get() == &main) continue;
     select(*gpu);
-    PresentTimes unused;
-    surface.present(false, false, unused);
+    gpu->window().surface().present_unpaced(gpu->window().vsync());
   }
   select(main);
   if (frame.take_picture != nullptr) (*frame.take_picture)(main.read_pixels());
   Surface& surface = main.window().surface();
   if (frame.visible) {
     const trace::Zone zone{"swap"};
-    if (surface.present(main.window().vsync(), frame.plan.measure_gpu, frame.times)) {
+    if (surface.present(main.window().vsync(), frame.plan, frame.times)) {
       frame.drawing = drawing_ + frame.times.gpu_wait.value_or(Duration{});
       const std::lock_guard lock{presented_lock_};
       presented_.push_back(frame);
     }
-  } else if (Presenter* const presenter = surface.presenter()) {
-    presenter->skip();
+  } else {
+    surface.skip();
   }
   after_gl_calls();
 }

@@ -19,7 +19,6 @@ struct FinishedFrame {
   FramePlan plan{};
   PresentTimes times{};
   Duration drawing{};
-  TimePoint oldest_input = never;
   bool visible = true;
   const std::function<void(const Picture&)>* take_picture = nullptr;
 };
@@ -78,6 +77,9 @@ class GlRole {
   void take_presented(std::vector<FinishedFrame>& presented);
 
   [[nodiscard]] bool has_waiting_frame() const noexcept { return stream_.has_waiting(); }
+  [[nodiscard]] bool has_unfinished_frame() const noexcept {
+    return stream_.finished() < stream_.completed();
+  }
   /// A test for whether the draws and tasks so far, and the rest of this frame's, have run.
   [[nodiscard]] std::function<bool()> fence();
   /// Wakes the frame thread at the next progress. Ask for it, then look, then sleep.

@@ -50,8 +50,7 @@ void Gpu::destroy(detail::GpuSlot& slot) noexcept {
 
 void Gpu::begin_frame(PixelSize framebuffer) {
   framebuffer_ = framebuffer;
-  if (Presenter* const presenter = window_->surface().presenter())
-    presenter->begin_frame(framebuffer);
+  window_->surface().begin_frame(framebuffer);
 }
 
 Picture Gpu::read_pixels() {
@@ -60,11 +59,12 @@ Picture Gpu::read_pixels() {
   }
   using detail::GlFunction;
   const GlContext& context = window_->surface().context();
-  const GlFunction<unsigned, int*> get_integer{context, "glGetIntegerv"};
-  const GlFunction<unsigned, int> pixel_store{context, "glPixelStorei"};
-  const GlFunction<unsigned, unsigned> bind_buffer{context, "glBindBuffer"};
-  const GlFunction<unsigned, unsigned> bind_framebuffer{context, "glBindFramebuffer"};
-  const GlFunction<int, int, int, int, unsigned, unsigned, void*> read{context, "glReadPixels"};
+  const GlFunction<void(unsigned, int*)> get_integer{context, "glGetIntegerv"};
+  const GlFunction<void(unsigned, int)> pixel_store{context, "glPixelStorei"};
+  const GlFunction<void(unsigned, unsigned)> bind_buffer{context, "glBindBuffer"};
+  const GlFunction<void(unsigned, unsigned)> bind_framebuffer{context, "glBindFramebuffer"};
+  const GlFunction<void(int, int, int, int, unsigned, unsigned, void*)> read{context,
+                                                                             "glReadPixels"};
   const auto get = [&](unsigned name) {
     int value = 0;
     get_integer(name, &value);

@@ -23,7 +23,9 @@ class Graph {
   void show(const char* label, const Percentiles& times) {
     const auto ms = [](Duration time) { return to_seconds(time) * 1e3; };
     show(label, ms(times.last),
-         fmt::format("p50 {:.2f}  p99 {:.2f} ms", ms(times.p50), ms(times.p99)));
+         times.samples == 0
+             ? "none"
+             : fmt::format("p50 {:.2f}  p99 {:.2f} ms", ms(times.p50), ms(times.p99)));
   }
 
  private:
@@ -83,14 +85,17 @@ void Inspector::on_event(Event& event) { history_->events.add(to_string(event));
 void Inspector::on_update(Frame& /*frame*/) {
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos({em, em}, ImGuiCond_FirstUseEver);
-  ImGui::SetNextWindowSize({29 * em, 0}, ImGuiCond_FirstUseEver);
+  ImGui::SetNextWindowSize({31 * em, 0}, ImGuiCond_FirstUseEver);
   if (ImGui::Begin("Inspector")) {
     const FrameStatistics now = app().statistics();
     History& history = *history_;
+    ImGui::TextUnformatted(fmt::format("clock: {}", now.clock).c_str());
     history.frame.show("frame", now.frame);
     history.update.show("update", now.update);
     history.draw.show("draw", now.draw);
-    history.latency.show("input to swap", now.input_to_swap);
+    const bool to_picture = now.input_to_picture.samples > 0;
+    history.latency.show(to_picture ? "input to picture" : "input to swap",
+                         to_picture ? now.input_to_picture : now.input_to_swap);
     const auto before = std::exchange(history.missed_before, now.missed_refreshes);
     history.missed.show(
         "missed", static_cast<double>(now.missed_refreshes - before.value_or(now.missed_refreshes)),

@@ -4,19 +4,22 @@
 
 namespace mainspring::detail {
 
-/// A GL function that returns nothing, so that no GL header or loader is needed. It does nothing if
-/// the context lacks it.
-template <class... Args>
-class GlFunction {
+template <class Signature>
+class GlFunction;
+
+/// A GL function, so that no GL header or loader is needed. If the context lacks it, it does
+/// nothing and returns zero.
+template <class Result, class... Args>
+class GlFunction<Result(Args...)> {
  public:
   GlFunction(const GlContext& context, const char* name)
-      : address_(reinterpret_cast<void (*)(Args...)>(context.find_function(name))) {}
-  void operator()(Args... args) const {
-    if (address_ != nullptr) address_(args...);
+      : address_(reinterpret_cast<Result (*)(Args...)>(context.find_function(name))) {}
+  Result operator()(Args... args) const {
+    return address_ != nullptr ? address_(args...) : Result();
   }
 
  private:
-  void (*address_)(Args...);
+  Result (*address_)(Args...);
 };
 
 }  // namespace mainspring::detail

@@ -10,6 +10,7 @@
 #include "platform/checks.hpp"
 #include "platform/dialog_thread.hpp"
 #include "platform/event_wait.hpp"
+#include "platform/native/commit_lock.hpp"
 #include "platform/surface.hpp"
 
 namespace mainspring {
@@ -172,6 +173,7 @@ void Platform::listen(EventCallback callback, const GamepadOptions& gamepads) {
 
 void Platform::send(const EventCallback& callback, Event event) noexcept {
   trace::mark(event.name(), event.time);
+  const detail::CommitLock::Pause no_frame_waits_for_the_callback;
   try {
     if (callback) callback(std::move(event));
   } catch (...) {

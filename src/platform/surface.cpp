@@ -1,58 +1,30 @@
 #include "platform/surface.hpp"
 
 #include "core/threads.hpp"
-#include "platform/gl_function.hpp"
 
 namespace mainspring::detail {
-namespace {
-
-class GlPresenter final : public Presenter {
- public:
-  GlPresenter(GlContext& context, bool clears_first)
-      : context_(context), clears_first_(clears_first) {}
-
-  void present(bool wait_for_vsync) override {
-    if (clears_first_) clear_(0);
-    context_.swap(wait_for_vsync);
-  }
-  bool has_vsync() override { return context_.has_vsync(); }
-  void begin_frame(PixelSize framebuffer) override {
-    if (framebuffer.width > 0 && framebuffer.height > 0) context_.resize(framebuffer);
-    viewport_(0, 0, framebuffer.width, framebuffer.height);
-  }
-  void finish() override { finish_(); }
-  void skip() override { flush_(); }
-
- private:
-  GlContext& context_;
-  const bool clears_first_;
-  const GlFunction<int, int, int, int> viewport_{context_, "glViewport"};
-  const GlFunction<unsigned> clear_{context_, "glClear"};
-  const GlFunction<> finish_{context_, "glFinish"};
-  const GlFunction<> flush_{context_, "glFlush"};
-};
-
-}  // namespace
 
 void Surface::open(BackendWindow& window, const NativeWindow::Host& host) {
   context_ = window.context();
   if (has_context && context_ == nullptr) {
     throw PlatformError("This platform has no OpenGL. Set the window's gl.api to GlApi::none.");
   }
+  redraw_ = host.redraw;
   native_ = NativeWindow::attach(window.handles(), host);
 }
 
 void Surface::close() noexcept {
   clock_ = nullptr;
-  presenter_ = nullptr;
-  owned_presenter_.reset();
+  presenter_ = {};
+  gl_.reset();
+  swap_clock_.reset();
   native_.reset();
 }
 
 void Surface::apply(BackendWindow& window, const WindowChanges& changes) {
   auto apply = [&] { window.apply(changes); };
   hidden_ = !changes.visible.value_or(!hidden_);
-  changes.visible == false ? native_->hide(FunctionRef<>{apply}) : apply();
+  native_->change(changes.visible, FunctionRef<>{apply});
 }
 
 void Surface::make_current() {
@@ -71,11 +43,16 @@ void Surface::make_current() {
   if (current_ != nullptr) current_->context_thread_ = 0;
   current_ = this;
   native_->before_gl_calls();
-  if (presenter_ != nullptr) return;
-  // On Wayland, Mesa 22's software swap overruns its buffer if the window has shrunk and nothing
-  // was drawn. Clearing no buffer makes it take the new size first.
-  set_presenter(
-      std::make_shared<GlPresenter>(*context_, native_->handles.system == WindowSystem::wayland));
+  if (gl_) return;
+  gl_.emplace(*context_, gl_options_, native_->handles.system);
+  presenter_ = {.present =
+                    [this](bool vsync) {
+                      // Where the system has a clock of its own, we have waited for the display.
+                      if (!gl_->present(vsync && swap_clock_)) redraw_();
+                    },
+                .finish = [this] { gl_->finish(); },
+                .skip = [this] { gl_->skip(); }};
+  choose_clock(context_->has_vsync());
 }
 
 void Surface::release_context() noexcept {
@@ -85,32 +62,57 @@ void Surface::release_context() noexcept {
   context_thread_ = 0;
 }
 
-void Surface::set_presenter(std::shared_ptr<Presenter> presenter) {
-  DisplayClock* const best = native_->clock();
-  clock_ = best == nullptr && presenter->has_vsync() ? &swap_clock_ : best;
-  owned_presenter_ = std::move(presenter);
-  presenter_ = owned_presenter_.get();
+void Surface::set_presenter(Presenter presenter) {
+  presenter_ = std::move(presenter);
+  choose_clock(presenter_.has_vsync);
 }
 
-bool Surface::present(bool vsync, bool measure_gpu, PresentTimes& times) {
+void Surface::choose_clock(bool has_vsync) {
+  DisplayClock* const own = native_->clock();
+  clock_ = own != nullptr ? own : &swap_clock_.emplace(native_->vblanks(), has_vsync);
+}
+
+void Surface::begin_frame(PixelSize framebuffer) {
+  if (gl_) gl_->begin_frame(framebuffer);
+}
+
+void Surface::skip() {
+  if (can_present() && presenter_.skip) presenter_.skip();
+}
+
+bool Surface::present(bool vsync, const FramePlan& plan, PresentTimes& times) {
   times.returned = times.began = times.drawn = Clock::now();
-  Presenter* const presenter = presenter_;
-  if (presenter == nullptr) return true;
-  if (measure_gpu) {
-    presenter->finish();
+  if (!can_present()) return true;
+  if (plan.measure_gpu && presenter_.finish) {
+    presenter_.finish();
     times.drawn = Clock::now();
     times.gpu_wait = times.drawn - times.began;
   }
-  if (vsync && !native_->wait_for_display()) {
-    presenter->skip();
-    return false;
+  // A driver that waits for the compositor itself may still be waiting for the frame that was lost.
+  const bool must_reset = native_->take_lost_frame() && !has_context;
+  if (must_reset) redraw_();
+  bool presented = false;
+  if (!must_reset && (!vsync || native_->wait_for_display())) {
+    if (plan.present_at > times.drawn) Signal{}.wait_until(plan.present_at);
+    auto present = [&] {
+      times.frame = ++presents_;
+      times.began = Clock::now();
+      presenter_.present(vsync);
+      times.returned = Clock::now();
+      presented = true;
+    };
+    native_->present(presents_ + 1, FunctionRef<>{present});
   }
-  times.frame = ++presents_;
-  times.began = Clock::now();
-  auto present = [&] { presenter->present(vsync && clock_ == &swap_clock_); };
-  native_->present(times.frame, FunctionRef<>{present});
-  times.returned = Clock::now();
-  return true;
+  if (!presented) skip();
+  return presented;
+}
+
+// If each window waited for vsync, the rate would divide by their number. On Wayland a program's
+// own presenter may wait all the same, and for ever in a covered window, so there we wait in its
+// place.
+void Surface::present_unpaced(bool vsync) {
+  PresentTimes unused;
+  present(vsync && !has_context && can_present() && !swap_clock_, {}, unused);
 }
 
 }  // namespace mainspring::detail

@@ -69,8 +69,7 @@ bool Window::supports(Feature feature) const noexcept {
 }
 
 void Window::emit(const EventData& data) {
-  if (mirror_.ready && std::holds_alternative<WindowExposed>(data))
-    surface_->native()->on_exposed();
+  if (mirror_.ready) surface_->native()->on_event(data);
   Event event{data, id_};
   if (mirrors_events_) mirror_.apply(event);
   Platform::send(callback_, std::move(event));
@@ -101,12 +100,12 @@ std::uint64_t Window::vulkan_surface(void* instance) const {
   return backend_->make_vulkan_surface(instance);
 }
 
-void Window::set_presenter(std::shared_ptr<Presenter> presenter) {
+void Window::set_presenter(Presenter presenter) {
   const std::lock_guard lock{backend_mutex_};
   if (is_closed()) return;
   require_ready("set_presenter()");
-  if (!presenter) throw UsageError("set_presenter() was given null.");
-  if (surface_->has_context || surface_->presenter() != nullptr) {
+  if (!presenter.present) throw UsageError("set_presenter() needs a `present` function.");
+  if (surface_->has_context || surface_->can_present()) {
     throw UsageError("This window has a presenter already. One with a GL context has GL's.");
   }
   surface_->set_presenter(std::move(presenter));
@@ -125,7 +124,7 @@ void Window::release_context() {
   surface_->release_context();
 }
 
-void Window::wait_for_frame() {
+TimePoint Window::wait_for_frame() {
   require_own_loop("wait_for_frame()");
   if (!surface_->own_loop) {
     surface_->own_loop = std::make_unique<detail::Surface::OwnLoop>();
@@ -138,6 +137,7 @@ void Window::wait_for_frame() {
     plan = schedule.next({.vsync = vsync_,
                           .clock = surface_->clock(),
                           .refresh_rate = refresh_rate_,
+                          .monitor = monitor_,
                           .main_visible = visible,
                           .any_visible = visible},
                          now);
@@ -146,21 +146,21 @@ void Window::wait_for_frame() {
       return schedule.began(*plan, Clock::now());
     }
     if (surface_->has_context) surface_->native()->after_gl_calls();
-    detail::Signal{}.wait_until(std::min(alarm.time(), plan->replan));
+    detail::Signal{}.wait_until(alarm.time());
     if (surface_->has_context) surface_->native()->before_gl_calls();
   }
 }
 
 void Window::swap_buffers() {
-  surface_->has_context || surface_->presenter() == nullptr ? require_context("swap_buffers()")
-                                                            : require_own_loop("swap_buffers()");
+  surface_->has_context || !surface_->can_present() ? require_context("swap_buffers()")
+                                                    : require_own_loop("swap_buffers()");
   detail::Surface::OwnLoop* const loop = surface_->own_loop.get();
   const auto plan = loop != nullptr ? std::exchange(loop->plan, {}) : std::nullopt;
   detail::PresentTimes times{.due = plan ? loop->due : TimePoint{}, .updated = Clock::now()};
-  const bool hidden = plan && surface_->is_hidden();  // The system would refuse its frames.
-  if (hidden) {
-    surface_->presenter()->skip();
-  } else if (surface_->present(vsync_, plan && plan->measure_gpu, times) && plan) {
+  // The system would refuse the frames of a hidden window.
+  if (plan && (surface_->is_hidden() || state().minimized)) {
+    surface_->skip();
+  } else if (surface_->present(vsync_, plan.value_or(detail::FramePlan{}), times) && plan) {
     loop->schedule.presented(*plan, times);
   }
   surface_->native()->after_gl_calls();

@@ -207,6 +207,7 @@ Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
     FrameLine frame{};
     reader.require("time_ns", frame.now);
     reader.require("elapsed_ns", frame.time);
+    reader("lead_ns", frame.lead);
     reader("covered", frame.covered);
     return frame;
   }
@@ -234,7 +235,7 @@ Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
 std::string encode(const HeaderLine& line) {
   Writer write;
   write("format", format_name);
-  write("version", format_version);
+  write("version", line.version);
   write("start_ns", line.start);
   return write.line();
 }
@@ -253,6 +254,7 @@ std::string encode(const FrameLine& line) {
   write("type", std::string_view{"frame"});
   write("time_ns", line.now);
   write("elapsed_ns", line.time);
+  if (line.lead != Duration{}) write("lead_ns", line.lead);
   if (line.covered) write("covered", true);
   return write.line();
 }
@@ -268,12 +270,12 @@ HeaderLine decode_header(std::string_view text) {
   if (!reader || format != format_name) throw BadLine("this is not a Mainspring recording");
   int version = 0;
   reader->require("version", version);
-  if (version != format_version) {
-    throw BadLine(fmt::format("it has format version {}, and this Mainspring reads version {}{}",
-                              version, format_version,
-                              version > format_version ? ". Upgrade" : ""));
+  if (version < 1 || version > format_version) {
+    throw BadLine(
+        fmt::format("it has format version {}, and this Mainspring reads versions 1 to {}{}",
+                    version, format_version, version > format_version ? ". Upgrade" : ""));
   }
-  HeaderLine header{};
+  HeaderLine header{{}, version};
   (*reader)("start_ns", header.start);
   reader->finish();
   return header;

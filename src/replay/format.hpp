@@ -10,11 +10,12 @@
 // The lines of a recording, to and from JSON. docs/replay.md describes them.
 namespace mainspring::detail {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr std::size_t longest_line = 32U << 20U;
 
 struct HeaderLine {
   TimePoint start;
+  int version = format_version;
 };
 
 struct WindowLine {
@@ -26,6 +27,7 @@ struct WindowLine {
 struct FrameLine {
   TimePoint now;
   Duration time;
+  Duration lead{};
   bool covered = false;
 };
 

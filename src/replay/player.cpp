@@ -66,6 +66,7 @@ class Player final : public FrameSource {
     }
     input.now = next_.now;
     input.time = next_.time;
+    input.lead = next_.lead;
     input.covered = next_.covered;
     clock_.advance_to(input.now, [&] { app.frame_queue().sync([] {}); });
     merge(app, input.events);

@@ -25,7 +25,7 @@ class Recorder final : public FrameTap {
     guarded([&] {
       if (!std::exchange(begun_, true)) add_header(input);
       for (const Event& event : input.events) add(to_json(event));
-      add(encode(detail::FrameLine{input.now, input.time, input.covered}));
+      add(encode(detail::FrameLine{input.now, input.time, input.lead, input.covered}));
     });
   }
 

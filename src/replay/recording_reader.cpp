@@ -78,6 +78,7 @@ bool RecordingReader::read_frame(FrameInput& frame) {
       check(*end);
       frame.now = end->now;
       frame.time = end->time;
+      frame.lead = end->lead;
       frame.covered = end->covered;
       return true;
     } else {

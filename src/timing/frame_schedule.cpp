@@ -1,19 +1,28 @@
 #include "timing/frame_schedule.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace mainspring::detail {
+namespace {
+
+/// Systems report whole numbers, and may cut 59.94 Hz to 59. Such rates are 1000/1001 of the next.
+double exact_rate(double reported) {
+  const double next = reported + 1;
+  return std::fmod(next, 24) == 0 || std::fmod(next, 30) == 0 ? next / 1.001 : reported;
+}
+
+}  // namespace
 
 FramePlan FrameSchedule::next(const Conditions& conditions, TimePoint now) {
   constexpr double hidden_rate = 30;
-  const double wanted =
-      conditions.frame_rate.value_or(conditions.vsync ? conditions.refresh_rate : 0);
-  pacer_.follow(
-      {.clock = conditions.vsync ? conditions.clock : nullptr,
-       .nominal_period = Duration{static_cast<Duration::rep>(1e9 / conditions.refresh_rate)},
-       .just_in_time = conditions.just_in_time,
-       .may_run_early = conditions.may_run_early});
+  const double reported = exact_rate(conditions.refresh_rate);
+  const double wanted = conditions.frame_rate.value_or(conditions.vsync ? reported : 0);
+  pacer_.follow({.clock = conditions.vsync ? conditions.clock : nullptr,
+                 .reported_period = Duration{static_cast<Duration::rep>(1e9 / reported)},
+                 .monitor = conditions.monitor,
+                 .just_in_time = conditions.just_in_time});
   const Duration period = pacer_.forecast().period;
   const bool below_display = conditions.frame_rate > 0.0 && wanted * to_seconds(period) < 0.98;
   pacer_rules_ = conditions.vsync && conditions.main_visible && !below_display;
@@ -28,7 +37,11 @@ FramePlan FrameSchedule::next(const Conditions& conditions, TimePoint now) {
     if (wanted > 0) return limit_to(wanted, now);
     plan = {};
   }
-  if (plan.kind == FramePlan::Kind::eager && conditions.gl_is_behind) {
+  // A frame that overlaps the last waits longer for its picture, so it does so only if it must.
+  const bool has_time = plan.period != Duration::zero() && pacer_.has_time();
+  gl_was_behind_ = conditions.gl_is_behind || (conditions.gl_is_busy && has_time);
+  if (plan.start == TimePoint{} && gl_was_behind_) {
+    plan.waits_for_gl = true;
     plan.start = stop_waiting_for_gl(period, plan.period != Duration::zero());
   }
   return plan;
@@ -54,20 +67,21 @@ TimePoint FrameSchedule::stop_waiting_for_gl(Duration period, bool vsync) const 
   return last_start_ + (overtook_gl_ ? usual : usual * 3 / 2);
 }
 
-void FrameSchedule::began(const FramePlan& plan, TimePoint now) {
+TimePoint FrameSchedule::began(const FramePlan& plan, TimePoint now) {
   last_start_ = now;
   overtook_gl_ = gl_was_behind_;
   if (plan.kind == FramePlan::Kind::limited) {
     limiter_->take(plan.start);
   } else if (pacer_rules_) {
-    pacer_.began(plan, now);
+    pacer_.began(plan);
   }
+  return pacer_.picture_of(plan, now);
 }
 
 std::uint64_t FrameSchedule::presented(const FramePlan& plan, const PresentTimes& times,
                                        Duration drawing, bool newer_begun) {
   gl_time_ = drawing + times.returned - times.drawn;
-  const Forecast forecast = pacer_rules_ ? pacer_.presented(times, newer_begun) : pacer_.forecast();
+  const Forecast forecast = pacer_.presented(plan, times, newer_begun);
 
   const bool limited = plan.kind == FramePlan::Kind::limited;
   std::optional<TimePoint> picture;
@@ -86,6 +100,10 @@ std::optional<TimePoint> FrameAlarm::poll(TimePoint start, TimePoint now) {
   const TimePoint slept_until = std::exchange(time_, now < alarm ? alarm : never);
   if (now < alarm) return std::nullopt;
   wake_.finish(start, slept_until == alarm);
+  if (start == TimePoint{}) {
+    free_since_ = never;
+    return now;
+  }
   // If the plan moved forward during the sleep, that is no lateness of this frame's.
   return std::max(
       {start, std::exchange(free_since_, never), slept_until <= now ? slept_until : start});

@@ -18,18 +18,22 @@ class FrameSchedule {
     bool vsync = true;
     DisplayClock* clock = nullptr;
     double refresh_rate = 60;
+    std::uint32_t monitor = 0;
     bool main_visible = true;
     bool any_visible = true;
-    bool may_run_early = true;
     bool gl_is_behind = false;  ///< In `split`: the last frame has not begun to draw.
+    bool gl_is_busy = false;    ///< In `split`: it has not been presented.
   };
 
   [[nodiscard]] FramePlan next(const Conditions& conditions, TimePoint now);
-  void began(const FramePlan& plan, TimePoint now);
+  /// Returns when the frame is expected on screen.
+  TimePoint began(const FramePlan& plan, TimePoint now);
   /// Returns how many refreshes passed with no new picture before the frame ahead of this one.
   /// `drawing` is the time that its draws took.
   std::uint64_t presented(const FramePlan& plan, const PresentTimes& times, Duration drawing = {},
                           bool newer_begun = false);
+
+  [[nodiscard]] Pacer& pacer() noexcept { return pacer_; }
 
  private:
   [[nodiscard]] FramePlan limit_to(double rate, TimePoint now);

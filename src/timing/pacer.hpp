@@ -1,17 +1,21 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
 #include "timing/cost_model.hpp"
+#include "timing/deadline.hpp"
 #include "timing/display_clock.hpp"
 #include "timing/refresh_grid.hpp"
+#include "timing/safety_net.hpp"
 
 namespace mainspring::detail {
 
 struct FramePlan {
   enum class Kind : std::uint8_t {
     timed,    ///< Start at `start`, to be just in time for `target`.
+    probe,    ///< Start earlier than that, so that the clock can check the forecast.
     eager,    ///< Start now, and let vsync hold the loop back.
     limited,  ///< Nothing holds the loop back, so a limiter chooses `start`.
   };
@@ -21,7 +25,8 @@ struct FramePlan {
   TimePoint even{};    ///< Its place in an even sequence of starts, if there is one,
   Duration period{};   ///< and the spacing of that sequence.
   bool measure_gpu = false;
-  TimePoint replan = never;  ///< The clock may have news by then, so the loop should ask again.
+  TimePoint present_at{};     ///< If it is a trial of the deadline, its present waits until then.
+  bool waits_for_gl = false;  ///< It can start sooner if the GL thread gets on.
 };
 
 /// Starts each frame as late as it safely can, so that it reads fresh input and waits in no queue.
@@ -29,60 +34,102 @@ struct FramePlan {
 ///
 /// Frames first run eagerly, until the display clock has told of enough refreshes to predict them.
 /// From then on a frame starts one lead before the first free refresh. The lead is nearly the worst
-/// recent cost of a frame, plus a margin that grows when a frame misses. At most it is what the
-/// usual loop has. docs/architecture.md draws these terms on a timeline.
+/// recent cost of a frame, plus the slack that the display needs. docs/architecture.md draws these
+/// terms on a timeline.
 class Pacer {
  public:
   struct Display {
     DisplayClock* clock = nullptr;
-    Duration nominal_period{};  ///< As the system reports it. Only a hint.
-    bool just_in_time = true;  ///< If not, all it does is notice that vsync does not hold the loop.
-    bool may_run_early = true;  ///< If not, each frame is early enough that no probe is needed.
+    Duration reported_period{};  ///< Only a hint.
+    std::uint32_t monitor = 0;
+    bool just_in_time = true;  ///< If not, frames are eager, and it only predicts their pictures.
   };
 
-  /// Takes the clock's news. It starts afresh if the clock or the nominal period has changed.
+  /// Takes the clock's news. It starts afresh if the clock, the monitor or its reported period has
+  /// changed.
   void follow(const Display& display) noexcept;
 
   [[nodiscard]] FramePlan plan(TimePoint now) const noexcept;
-  void began(const FramePlan& plan, TimePoint now) noexcept;
+  void began(const FramePlan& plan) noexcept;
   /// `newer_begun` says that a later frame has started already, as happens in `split`. It returns
   /// the forecast for the frame ahead of this one, which the clock has had time to correct.
-  Forecast presented(const PresentTimes& times, bool newer_begun) noexcept;
+  Forecast presented(const FramePlan& plan, const PresentTimes& times, bool newer_begun) noexcept;
 
-  [[nodiscard]] Forecast forecast() const noexcept {
-    return {grid_.locked(), grid_.locked() ? grid_.period() : display_.nominal_period, picture_};
+  [[nodiscard]] Forecast forecast() const noexcept;
+  /// When a frame that starts at `start` is likely to be shown.
+  [[nodiscard]] TimePoint picture_of(const FramePlan& plan, TimePoint start) const noexcept;
+  /// Whether a usual frame is done well within a period.
+  [[nodiscard]] bool has_time() const noexcept {
+    return costs_.typical() < forecast().period * 9 / 10;
   }
+  [[nodiscard]] ClockKind clock_kind() const noexcept { return terms_.kind; }
+  [[nodiscard]] bool is_resting() const noexcept { return net_.is_resting(returned_); }
+  /// From a frame's oldest input until its picture. It gives each such time once, when it is known.
+  [[nodiscard]] std::optional<Duration> take_latency() noexcept;
 
  private:
-  [[nodiscard]] DisplayClock::Terms terms() const {
-    return display_.clock->terms(forecast().period);
-  }
+  using Tells = DisplayClock::Tells;
+
+  /// A frame that was presented.
+  struct Flight {
+    std::uint64_t frame = 0;
+    FramePlan::Kind kind{};
+    TimePoint oldest_input = never;
+    TimePoint started{};
+    TimePoint ready{};
+    TimePoint picture{};     ///< The refresh that is expected to show it, or that did.
+    bool trial = false;      ///< Of the deadline.
+    bool in_time = true;     ///< It had the slack that the display is known to need.
+    bool held_back = false;  ///< It had to wait for the frame ahead of it.
+    bool settled = false;    ///< The clock has told of it.
+  };
+
+  [[nodiscard]] Flight& flight(std::uint64_t frame) { return flights_[frame % flights_.size()]; }
   [[nodiscard]] Duration lead() const noexcept;
+  [[nodiscard]] bool wants_probe() const noexcept { return begun_ >= probe_at_; }
+  void count_cost(const PresentTimes& times, Duration hand_over) noexcept;
+  void expect_picture(Flight& last) noexcept;
 
   void listen() noexcept;
   void hear(const Refresh& refresh) noexcept;
-  void expect_picture(TimePoint refresh) noexcept;
-  void widen_margin() noexcept;
+  void on_lock(const Refresh& refresh) noexcept;
+  void judge(const Flight& shown, TimePoint picture) noexcept;
+  void end_probe(bool as_expected) noexcept;
+  void count_surprise(bool surprised) noexcept;
+  void reschedule(std::uint64_t frame, TimePoint picture) noexcept;
+  void fall_back() noexcept;
+  void start_afresh() noexcept;
 
   Display display_;
+  DisplayClock::Terms terms_;
   RefreshGrid grid_;
   CostModel costs_;
+  Deadline deadline_;
+  SafetyNet net_;
+  Duration searched_period_{};  // That of the display whose deadline was searched for.
+  Duration locked_period_{};
   Duration gpu_share_{};
-  Duration margin_{};  // It stands for a deadline that lies before the refresh.
-  std::uint64_t frames_ = 0;
-  std::uint64_t last_widened_ = 0;
-  std::uint64_t last_counter_ = 0;
-  TimePoint locked_at_{};
+  Recent<8> hand_overs_;
+  Duration to_picture_{};  // From the start of the last frame that the clock told of.
 
-  // The last presented frame.
-  std::uint64_t frame_ = 0;
-  TimePoint ready_{};
+  std::array<Flight, 16> flights_{};
+  std::uint64_t frame_ = 0;  // The last that was presented,
+  std::uint64_t told_ = 0;   // and the last that the clock has told of.
+  std::uint64_t reported_ = 0;
+  TimePoint picture_{};
   TimePoint returned_{};
-  TimePoint picture_{};     // The refresh that will show it.
-  bool held_back_ = false;  // It was drawn before the frame ahead of it was shown.
   bool newer_begun_ = false;
-  TimePoint next_target_{};
-  TimePoint news_by_{};
+  TimePoint last_target_{};
+  int surprises_ = 0;
+  int slightly_late_ = 0;  // Frames in a row.
+
+  // Counted in frames that have begun.
+  std::uint64_t begun_ = 0;
+  std::uint64_t probe_at_ = 0;
+  std::uint64_t probe_gap_ = 0;
+  std::uint64_t trial_until_ = 0;  // A trial is under way, and is given up then.
+  std::optional<Flight> trial_;
+  bool guessed_ = false;  // A frame was late since the last news, so its picture is a guess.
 };
 
 }  // namespace mainspring::detail

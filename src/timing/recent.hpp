@@ -29,12 +29,17 @@ class Recent {
     std::nth_element(copy.data(), wanted, copy.data() + size(), std::greater{});
     return *wanted;
   }
+  [[nodiscard]] Duration least() const noexcept { return from_top(capacity); }
   [[nodiscard]] Duration median() const noexcept { return from_top(size() / 2); }
 
   [[nodiscard]] Percentiles percentiles() const noexcept {
     if (size() == 0) return {};
-    return {samples_[(added_ - 1) % capacity], median(), from_top(size() / 20),
-            from_top(size() / 100), from_top(0)};
+    return {samples_[(added_ - 1) % capacity],
+            median(),
+            from_top(size() / 20),
+            from_top(size() / 100),
+            from_top(0),
+            size()};
   }
 
  private:

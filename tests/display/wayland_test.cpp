@@ -1,4 +1,5 @@
 #include <csignal>
+#include <filesystem>
 
 #include "display/desktop.hpp"
 #include "rig/virtual_seat.hpp"
@@ -89,6 +90,59 @@ TEST_P(Wayland, TheCompositorsResizeArrivesAndPacingNeedsNoThreadZero) {
     });
   });
 }
+
+TEST_P(Wayland, AHeldKeyRepeats) {
+  Script app{on_display()};
+  use(app, [&] {
+    wayland_seat().key(KEY_B, true);
+    for (int repeat = 0; repeat < 3; ++repeat) expect("key=b repeat=true");
+    wayland_seat().key(KEY_B, false);
+    expect("key_released key=b");
+  });
+}
+
+TEST_P(Wayland, ThreadZeroChangesNoWindowInTheMiddleOfAPresent) {
+  ms::Options options = on_display();
+  options.window.gl.api = ms::GlApi::none;
+  Script app{options};
+  Latch presenting;
+  Journal order;
+  app.window().set_presenter({.present = [&](bool /*vsync*/) {
+    if (presenting.is_open()) return;
+    presenting.open();
+    std::this_thread::sleep_for(100ms);
+    order.add("presented");
+  }});
+  app.run_beside([&] {
+    presenting.wait();
+    app.main_queue().sync([&] {
+      app.window().set_title("Changed");
+      app.window().apply_changes();
+      order.add("changed");
+    });
+  });
+  EXPECT_EQ(order.text(), "presented changed");
+}
+
+#ifdef EXAMPLES_FOLDER
+TEST_P(Wayland, VulkanWithFifoComesBackAndQuitsWhileHidden) {
+  if (!std::filesystem::exists(EXAMPLES_FOLDER "/vulkan"))
+    GTEST_SKIP() << "It needs Vulkan's headers.";
+  Process vulkan{{EXAMPLES_FOLDER "/vulkan", "--threads", std::string{ms::name_of(GetParam())}}};
+  for (int round = 0; round < 2; ++round) {
+    sway("workspace 1");
+    const std::string before = middle_pixel();
+    EXPECT_TRUE(eventually([&] {  // It pulses in red.
+      const std::string now = middle_pixel();
+      return now != before && now[0] != now[1];
+    }));
+    sway("workspace 2");
+    std::this_thread::sleep_for(200ms);
+  }
+  vulkan.signal(SIGTERM);
+  EXPECT_EQ(vulkan.wait(), 0) << vulkan.errors();
+}
+#endif
 
 class WaylandTransfers : public Wayland {
  protected:

@@ -13,7 +13,7 @@ class TextWindow final : public ms::BackendWindow {
  public:
   TextWindow(ms::Size size, ms::WindowHost host, int& open)
       : size_(size), host_(host), open_(++open) {
-    host_.set_refresh_rate(0);  // Unknown, which counts as 60.
+    host_.set_monitor(0, 0);  // An unknown rate counts as 60.
   }
   ~TextWindow() override { --open_; }
 
@@ -49,11 +49,9 @@ class Terminal final : public ms::Backend {
   ms::Wakeup sleep_;
 };
 
-struct Counter final : ms::Presenter {
-  void present(bool /*wait_for_vsync*/) override { ++frames; }
-  bool has_vsync() override { return false; }
-  std::atomic<int> frames = 0;
-};
+ms::Presenter counting(std::atomic<int>& frames) {
+  return {.present = [&frames](bool /*vsync*/) { ++frames; }, .has_vsync = false};
+}
 
 const ms::WindowOptions text{.size = {80, 25}, .gl = {.api = ms::GlApi::none}};
 
@@ -63,24 +61,24 @@ class Program final : public ms::Application {
       : Application({.window = text, .threads = threads, .frames = 2000, .platform = [&open] {
                        return ms::Platform::make<Terminal>(open);
                      }}) {
-    window().set_presenter(counter_);
+    window().set_presenter(counting(presents_));
   }
 
  private:
   void on_update(ms::Frame& frame) override {
     if (frame.input().pressed(ms::Key::a)) window().set_size({132, 43});
-    if (window().size().width == 132 && counter_->frames > 3 && monitors().at(0).name == "terminal")
+    if (window().size().width == 132 && presents_ > 3 && monitors().at(0).name == "terminal")
       quit(7);
   }
 
-  std::shared_ptr<Counter> counter_ = std::make_shared<Counter>();
+  std::atomic<int> presents_ = 0;
 };
 
 bool hand_made_loop_works(int& open) {
   const auto platform = ms::Platform::make<Terminal>(open);
   const auto window = platform->open_window(text, {});
-  const auto counter = std::make_shared<Counter>();
-  window->set_presenter(counter);
+  std::atomic<int> presents = 0;
+  window->set_presenter(counting(presents));
   const ms::TimePoint start = ms::Clock::now();
   for (int frame = 0; frame <= 10; ++frame) {
     window->wait_for_frame();
@@ -88,7 +86,7 @@ bool hand_made_loop_works(int& open) {
     window->swap_buffers();
   }
   // However slow the machine, no frame may come before its slot.
-  return counter->frames == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{166};
+  return presents == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{166};
 }
 
 }  // namespace

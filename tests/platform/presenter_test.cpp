@@ -4,19 +4,12 @@
 
 namespace {
 
-/// It notes the library's calls.
-class NotingPresenter final : public ms::Presenter {
- public:
-  explicit NotingPresenter(Journal& journal) : journal_(journal) {}
-  ~NotingPresenter() override { journal_.add("gone"); }
-
- private:
-  void begin_frame(ms::PixelSize size) override { journal_.add(std::to_string(size.width)); }
-  void present(bool wait_for_vsync) override { journal_.add(wait_for_vsync ? "vsync" : "at once"); }
-  void skip() override { journal_.add("skip"); }
-
-  Journal& journal_;
-};
+/// It notes the library's calls, and its own end.
+ms::Presenter noting(Journal& journal) {
+  const std::shared_ptr<Journal> notes{&journal, [](Journal* last) { last->add("gone"); }};
+  return {.present = [notes](bool vsync) { notes->add(vsync ? "vsync" : "at once"); },
+          .skip = [notes] { notes->add("skip"); }};
+}
 
 class Presenting : public EveryMode {};
 IN_EVERY_MODE(Presenting);
@@ -27,30 +20,30 @@ TEST_P(Presenting, APresenterFollowsEachFramesDrawsAndEndsBeforeItsWindow) {
     {
       Script app{for_frames(1)};
       app.window().set_vsync(vsync);
-      app.window().set_presenter(std::make_shared<NotingPresenter>(journal));
+      app.window().set_presenter(noting(journal));
       app.update = [&](ms::Frame& frame) { frame.draw([&] { journal.add("draw"); }); };
       app.run();
     }
-    EXPECT_EQ(journal.text(), vsync ? "64 draw vsync gone" : "64 draw at once gone");
+    EXPECT_EQ(journal.text(), vsync ? "draw vsync gone" : "draw at once gone");
   }
 }
 
 TEST_P(Presenting, AHiddenWindowsFramesAreSkipped) {
   Journal journal;
   Script app{plain()};
-  app.window().set_presenter(std::make_shared<NotingPresenter>(journal));
+  app.window().set_presenter(noting(journal));
   app.run_beside([&] {
     app.wait_for_frames(1);
     app.window().set_visible(false);
-    EXPECT_TRUE(eventually([&] { return contains(journal.text(), "64 skip 64 skip"); }));
+    EXPECT_TRUE(eventually([&] { return contains(journal.text(), "skip skip"); }));
   });
 }
 
 TEST_P(Presenting, AWindowTakesOnePresenter) {
   Journal journal;
   const Script app{plain()};
-  const auto set = [&] { app.window().set_presenter(std::make_shared<NotingPresenter>(journal)); };
-  EXPECT_THROW(app.window().set_presenter(nullptr), ms::UsageError);
+  const auto set = [&] { app.window().set_presenter(noting(journal)); };
+  EXPECT_THROW(app.window().set_presenter({}), ms::UsageError);
   set();
   EXPECT_TRUE(contains(message_of(set), "presenter already"));
   EXPECT_TRUE(contains(message_of([&] { app.window().swap_buffers(); }), "hand-made loop"));

@@ -49,6 +49,7 @@ class Diarist final : public ms::Application {
   void on_update(ms::Frame& frame) override {
     diary += fmt::format("frame {} {} {} {} {}\n", frame.index(), frame.time().count(),
                          frame.visible(), window().framebuffer_size().width, frame.interpolation());
+    diary += fmt::format("shown {}\n", frame.display_time().time_since_epoch().count());
     update(frame);
   }
 };
@@ -192,11 +193,12 @@ TEST_P(Recording, VersionOneReadsWholeAndIsWrittenBackUnchanged) {
   }
   std::istringstream input{version_1};
   ms::detail::RecordingReader reader{input, ""};
-  std::string written =
-      encode(ms::detail::HeaderLine{reader.start()}) + '\n' + encode(reader.windows().at(0)) + '\n';
+  std::string written = encode(ms::detail::HeaderLine{reader.start(), 1}) + '\n' +
+                        encode(reader.windows().at(0)) + '\n';
   for (ms::FrameInput frame; reader.read_frame(frame);) {
     for (const ms::Event& event : frame.events) written += ms::to_json(event) + '\n';
-    written += encode(ms::detail::FrameLine{frame.now, frame.time, frame.covered}) + '\n';
+    written +=
+        encode(ms::detail::FrameLine{frame.now, frame.time, frame.lead, frame.covered}) + '\n';
   }
   EXPECT_EQ(written, version_1);
 }
@@ -235,7 +237,7 @@ TEST_P(Recording, CutAtAnyByteItReplaysThroughItsLastWholeFrame) {
 TEST_P(Recording, AFaultIsNamedWithItsLineAfterTheFramesBeforeItHaveRun) {
   const std::vector<std::array<std::string, 3>> edits{
       {"mainspring-recording", "other", "line 1: this is not a Mainspring recording"},
-      {"\"version\":1", "\"version\":2", "line 1: it has format version 2"},
+      {"\"version\":1", "\"version\":3", "line 1: it has format version 3"},
       {"\"width\":100", "\"width\":99999999999",
        "line 2: \"width\" is 99999999999, and must be a whole number from 0 to 16384"},
       {"\"key\":\"w\"", "\"key\":\"warp\"", "line 4: \"key\" is \"warp\""},

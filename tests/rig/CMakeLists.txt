@@ -7,6 +7,11 @@ target_compile_features(rig PUBLIC cxx_std_20)
 target_link_libraries(rig PRIVATE X11::X11 X11::Xtst)
 mainspring_warnings(rig)
 
+add_library(refresh_model MODULE refresh_model.cpp)
+target_compile_features(refresh_model PRIVATE cxx_std_20)
+target_link_libraries(refresh_model PRIVATE ${CMAKE_DL_LIBS})
+mainspring_warnings(refresh_model)
+
 if(MAINSPRING_WAYLAND_FOUND)
   pkg_check_modules(xkbcommon REQUIRED IMPORTED_TARGET xkbcommon)
   target_sources(rig PRIVATE virtual_seat.cpp)

@@ -37,14 +37,16 @@ void Process::signal(int number) const {
   if (status_ < 0) kill(id_, number);
 }
 
-int Process::wait() {
+int Process::wait(std::chrono::seconds patience) {
   if (status_ >= 0) return status_;
   int status = 0;
   // One that hangs is killed, and so fails its own test and not the whole run.
-  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds{60};
+  const auto limit = std::chrono::steady_clock::now() + patience;
+  // A long wait looks seldom, so that it does not disturb a benchmark.
+  const auto pause = patience > std::chrono::minutes{1} ? 100'000 : 300;
   while (waitpid(id_, &status, WNOHANG) == 0) {
     if (std::chrono::steady_clock::now() > limit) signal(SIGKILL);
-    std::this_thread::sleep_for(std::chrono::microseconds{300});
+    std::this_thread::sleep_for(std::chrono::microseconds{pause});
   }
   return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

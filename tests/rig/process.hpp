@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ class Process {
   [[nodiscard]] pid_t id() const { return id_; }
   void signal(int number) const;
   /// Its exit status, or 128 plus the signal that ended it.
-  int wait();
+  int wait(std::chrono::seconds patience = std::chrono::minutes{1});
 
   /// What it has written so far.
   [[nodiscard]] std::string output() const { return read_all(output_); }

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
-#include <wayland-client.h>
 #include <xkbcommon/xkbcommon.h>
 
 #include <array>
@@ -11,17 +10,10 @@
 #include <cstring>
 #include <memory>
 #include <stdexcept>
-#include <string_view>
+
+#include "rig/protocol.hpp"
 
 namespace {
-
-// No package has these protocols' descriptions, so the few requests in use are declared here.
-std::array<const wl_interface*, 5> untyped{};
-
-template <std::size_t count>
-wl_interface describe(const char* name, const std::array<wl_message, count>& requests) {
-  return {name, 1, count, requests.data(), 0, nullptr};
-}
 
 const std::array<wl_message, 2> keyboard_requests{
     {{"keymap", "uhu", untyped.data()}, {"key", "uuu", untyped.data()}}};
@@ -32,10 +24,11 @@ const std::array<wl_message, 5> pointer_requests{{{"motion", "uff", untyped.data
                                                   {"frame", "", untyped.data()}}};
 const std::array<wl_message, 1> manager_requests{{{"create", "on", untyped.data()}}};
 
-const wl_interface keyboard_type = describe("zwp_virtual_keyboard_v1", keyboard_requests);
-const wl_interface pointer_type = describe("zwlr_virtual_pointer_v1", pointer_requests);
-const wl_interface keyboards_type = describe("zwp_virtual_keyboard_manager_v1", manager_requests);
-const wl_interface pointers_type = describe("zwlr_virtual_pointer_manager_v1", manager_requests);
+const wl_interface keyboard_type = describe("zwp_virtual_keyboard_v1", 1, keyboard_requests);
+const wl_interface pointer_type = describe("zwlr_virtual_pointer_v1", 1, pointer_requests);
+const wl_interface keyboards_type =
+    describe("zwp_virtual_keyboard_manager_v1", 1, manager_requests);
+const wl_interface pointers_type = describe("zwlr_virtual_pointer_manager_v1", 1, manager_requests);
 
 std::uint32_t milliseconds() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
@@ -46,21 +39,9 @@ std::uint32_t milliseconds() {
 
 VirtualSeat::VirtualSeat(const char* layout) : display_(wl_display_connect(nullptr)) {
   if (display_ == nullptr) throw std::runtime_error("There is no Wayland display.");
-  static constexpr wl_registry_listener listener{
-      [](void* data, wl_registry* registry, std::uint32_t id, const char* name, std::uint32_t) {
-        auto& self = *static_cast<VirtualSeat*>(data);
-        for (const auto& [type, proxy] : {std::pair{&wl_seat_interface, &self.seat_},
-                                          std::pair{&keyboards_type, &self.keyboards_},
-                                          std::pair{&pointers_type, &self.pointers_}}) {
-          if (std::string_view{name} != type->name) continue;
-          *proxy = static_cast<wl_proxy*>(wl_registry_bind(registry, id, type, 1));
-        }
-      },
-      [](void*, wl_registry*, std::uint32_t) {}};
-  wl_registry* const registry = wl_display_get_registry(display_);
-  registry_ = reinterpret_cast<wl_proxy*>(registry);
-  wl_registry_add_listener(registry, &listener, this);
-  wl_display_roundtrip(display_);
+  seat_ = bind_global(display_, nullptr, wl_seat_interface, 1);
+  keyboards_ = bind_global(display_, nullptr, keyboards_type, 1);
+  pointers_ = bind_global(display_, nullptr, pointers_type, 1);
   if (keyboards_ == nullptr || pointers_ == nullptr) {
     throw std::runtime_error("The compositor offers no virtual input.");
   }
@@ -71,7 +52,7 @@ VirtualSeat::VirtualSeat(const char* layout) : display_(wl_display_connect(nullp
 }
 
 VirtualSeat::~VirtualSeat() {
-  for (wl_proxy* proxy : {pointer_, keyboard_, pointers_, keyboards_, seat_, registry_}) {
+  for (wl_proxy* proxy : {pointer_, keyboard_, pointers_, keyboards_, seat_}) {
     wl_proxy_destroy(proxy);
   }
   wl_display_disconnect(display_);

@@ -25,7 +25,6 @@ class VirtualSeat {
   void send_keymap(const char* layout);
 
   wl_display* display_;
-  wl_proxy* registry_ = nullptr;
   wl_proxy* seat_ = nullptr;
   wl_proxy* keyboards_ = nullptr;
   wl_proxy* pointers_ = nullptr;

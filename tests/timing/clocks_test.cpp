@@ -87,6 +87,13 @@ TEST(FixedStep, RunsEachStepOnceAndCapsCatchingUp) {
   EXPECT_EQ(next->ends, 24h * 30 + 10ms);
 }
 
+TEST(Statistics, AFigureWithNoSamplesPrintsAsNone) {
+  const std::string text = to_string(ms::FrameStatistics{.frame = {.p50 = 2ms, .samples = 1}});
+  EXPECT_TRUE(contains(text, "frame                2.00"));
+  EXPECT_TRUE(contains(text, "input to picture     none"));
+  EXPECT_TRUE(contains(text, "clock: none\n"));
+}
+
 TEST(Recent, GivesPercentilesOfItsLastSamples) {
   ms::detail::Recent<1000> recent;
   for (int i = -500; i <= 1000; ++i) recent.add(i * 1ms);

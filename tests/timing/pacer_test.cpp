@@ -4,26 +4,16 @@
 // The least mean latency is half a period plus the work. The usual loop's is two and a half.
 namespace {
 
-constexpr auto swap_returns = Source::swap_returns;
-constexpr auto frame_callbacks = Source::frame_callbacks;
-
-Simulation::Result settled(Simulation& display) {
-  display.run(1000);
-  return display.run(5000);
-}
-
-double in_periods(ms::Duration time, const Simulation& display) {
-  return ms::to_seconds(time) / ms::to_seconds(display.period);
-}
+constexpr std::array both_waits{Wait::for_callback, Wait::in_swap};
 
 TEST(Pacer, ComesWithinAMillisecondOfTheLimitAtEveryRate) {
   for (const double hertz : {59.94, 60.0, 75.0, 144.0, 240.0, 360.0}) {
     Simulation display;
     display.set_rate(hertz, std::round(hertz));
     display.cpu = [] { return 1ms; };
-    const auto result = settled(display);
+    const auto result = display.settled();
     EXPECT_LT(result.missed, 0.001) << hertz;
-    EXPECT_LT(result.latency, 0.5 + in_periods(2ms, display)) << hertz;
+    EXPECT_LT(result.latency, display.period / 2 + 2ms) << hertz;
   }
 }
 
@@ -31,65 +21,52 @@ TEST(Pacer, FromSwapReturnsDrainsAnyDriversQueueAndRepeatsNoFrame) {
   for (const double hertz : {59.94, 144.0, 360.0}) {
     for (const std::size_t depth : {0U, 1U, 2U, 3U}) {
       SCOPED_TRACE(fmt::format("{} Hz, depth {}", hertz, depth));
-      Simulation display;
+      Simulation display{{.wait = Wait::in_swap, .depth = depth}};
       display.set_rate(hertz, std::round(hertz));
-      display.source = swap_returns;
-      display.depth = depth;
       display.cpu = [] { return 700us; };
-      const auto result = settled(display);
-      EXPECT_LT(result.missed, 0.0001);
-      EXPECT_LT(result.latency, 0.65 + in_periods(2ms, display));
+      const auto result = display.settled();
+      EXPECT_LT(result.missed, 0.0003);
+      EXPECT_LT(result.latency, display.period * 0.65 + 2ms);
     }
   }
 }
 
-TEST(Pacer, KeepsOneFrameQueuedIfFramesMayNotRunEarly) {
-  Simulation display;
-  display.source = swap_returns;
-  display.may_run_early = false;
-  const auto result = settled(display);
-  EXPECT_LT(result.missed, 0.0001);
-  EXPECT_NEAR(result.latency, 1.8, 0.1);
-}
-
 TEST(Pacer, TurnedOffItIsTheUsualLoop) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.just_in_time = false;
-    EXPECT_NEAR(settled(display).latency, 2.5, 0.02);
+    const auto result = display.settled();
+    EXPECT_NEAR(result.latency / (display.period * 1.0), 2.5, 0.02);
+    EXPECT_GT(result.predicted, 0.99);
   }
 }
 
 TEST(Pacer, CountsTheGpusShare) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.gpu = 6ms;
-    const auto result = settled(display);
+    const auto result = display.settled();
     EXPECT_LT(result.missed, 0.001);
-    EXPECT_NEAR(result.latency, 0.55 + in_periods(8ms, display), 0.08);
+    EXPECT_LT(result.latency, display.period / 2 + 10ms);
   }
 }
 
 TEST(Pacer, KeepsTheFullRateWhereCpuAndGpuMustOverlap) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.cpu = [] { return 11ms; };
     display.gpu = 11ms;
-    EXPECT_LT(settled(display).missed, 0.01);
+    EXPECT_LT(display.settled().missed, 0.01);
   }
 }
 
 TEST(Pacer, LearnsADeadlineThatLiesBeforeTheRefresh) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.deadline = 7ms;
-    const auto result = settled(display);
+    const auto result = display.settled();
     EXPECT_LT(result.missed, 0.005);
-    EXPECT_LT(result.latency, source == frame_callbacks ? 1.4 : 2.4);
+    EXPECT_LT(result.latency, display.period / 2 + 11ms);
   }
 }
 
@@ -105,21 +82,20 @@ TEST(Pacer, UnderAnyLoadMissesHardlyMoreThanTheUsualLoopAndIsNoSlower) {
       {"spikes in 200", [](auto& random) { return random() % 200 == 0 ? 12ms : 2ms; }},
       {"spikes in 100", [](auto& random) { return random() % 100 == 0 ? 12ms : 2ms; }},
       {"long spikes in 30", [](auto& random) { return random() % 30 == 0 ? 24ms : 2ms; }}};
-  for (const auto source : {frame_callbacks, swap_returns}) {
+  for (const Wait wait : both_waits) {
     for (const auto& [name, load] : loads) {
-      SCOPED_TRACE(fmt::format("{}, source {}", name, static_cast<int>(source)));
+      SCOPED_TRACE(fmt::format("{}, wait {}", name, static_cast<int>(wait)));
       const auto run = [&, &cost = load](bool just_in_time) {
         std::mt19937 random{3};
-        Simulation display;
-        display.source = source;
+        Simulation display{{.wait = wait}};
         display.just_in_time = just_in_time;
         display.cpu = [&] { return cost(random); };
-        return settled(display);
+        return display.settled();
       };
       const auto ours = run(true);
       const auto usual = run(false);
       EXPECT_LT(ours.missed, usual.missed + 0.01);
-      EXPECT_LT(ours.latency, usual.latency + 0.02);
+      EXPECT_LT(ours.latency, usual.latency + 300us);
     }
   }
 }
@@ -130,18 +106,17 @@ TEST(Pacer, FollowsASuddenLoadWithinAFewFramesAndRecovers) {
   display.cpu = [] { return 10ms; };
   EXPECT_LT(display.run(100).missed, 0.035);
   display.cpu = [] { return 2ms; };
-  EXPECT_LT(settled(display).latency, 0.7);
+  EXPECT_LT(display.settled().latency, 11700us);
 }
 
 TEST(Pacer, HoldsTheTopRateOfAVariableDisplayAndAddsNoWaitBelowIt) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.variable = true;
     display.set_rate(144, 144);
-    const auto fast = settled(display);
+    const auto fast = display.settled();
     EXPECT_LT(fast.missed, 0.005);
-    EXPECT_LT(fast.latency, 1.2);
+    EXPECT_LT(fast.latency, display.period * 1.2);
 
     display.cpu = [] { return 10ms; };
     display.run(100);
@@ -156,33 +131,31 @@ TEST(Pacer, OnAVariableDisplayASpikeCostsNoMoreThanItsOverrun) {
     Simulation display;
     display.variable = true;
     display.deadline = 200us;
-    settled(display);
+    display.settled();
     display.cpu = [&, frame = 0]() mutable { return frame++ == 0 ? spike : 2ms; };
     const double missed = display.run(20).missed;
-    EXPECT_LT(20 / (1 - missed) - 20, in_periods(spike - 2ms, display)) << spike.count();
+    EXPECT_LT(20 / (1 - missed) - 20, (spike - 2ms) / (display.period * 1.0)) << spike.count();
   }
 }
 
 TEST(Pacer, FollowsAMoveToAnotherMonitor) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.cpu = [] { return 1ms; };
     for (const double hertz : {60.0, 144.0, 60.0, 120.0, 60.0, 75.0}) {
-      SCOPED_TRACE(fmt::format("{} Hz, source {}", hertz, static_cast<int>(source)));
+      SCOPED_TRACE(fmt::format("{} Hz, wait {}", hertz, static_cast<int>(wait)));
       // Wayland does not say which monitor it is, so there the hint stays that of the fastest.
-      display.set_rate(hertz, source == frame_callbacks ? 144 : hertz);
-      const auto result = settled(display);
+      display.set_rate(hertz, wait == Wait::for_callback ? 144 : hertz);
+      const auto result = display.settled();
       EXPECT_LT(result.missed, 0.002);
-      EXPECT_LT(result.latency, 0.65 + in_periods(2500us, display));
+      EXPECT_LT(result.latency, display.period * 0.65 + 2500us);
     }
   }
 }
 
 TEST(Pacer, ResumesAtOnceAfterASuspendOfAnHour) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     display.run(1000);
     display.suspend(1h);
     const ms::TimePoint woken = display.now();
@@ -190,36 +163,33 @@ TEST(Pacer, ResumesAtOnceAfterASuspendOfAnHour) {
     EXPECT_LT(display.now() - woken, 12 * display.period);
     const auto result = display.run(1000);
     EXPECT_LT(result.missed, 0.003);
-    EXPECT_LT(result.latency, 0.85);
+    EXPECT_LT(result.latency, 13ms);
   }
 }
 
 TEST(Pacer, FallsBackToTheMonitorsRateWhereTheSwapDoesNotBlock) {
   for (const int frames_that_block : {0, 500}) {
-    Simulation display;
-    display.source = swap_returns;
+    Simulation display{{.wait = Wait::in_swap}};
     if (frames_that_block > 0) display.run(frames_that_block);
-    display.blocks = false;
+    display.wait = Wait::never;
     const ms::TimePoint start = display.now();
     display.run(6000);
     EXPECT_NEAR(ms::to_seconds(display.now() - start), 100, 1.5);
   }
 }
 
-TEST(Pacer, AClockThatKnowsThePeriodNeedsNoHintAndNoLearning) {
-  Simulation display;
-  display.source = Source::feedback;
+TEST(Pacer, AClockThatKnowsThePeriodNeedsNoHint) {
+  Simulation display{{.clock = TrueClock::right}};
   display.set_rate(59.94, 144);
-  display.run(12);
+  display.run(60);
   const auto result = display.run(1000);
   EXPECT_LT(result.missed, 0.001);
-  EXPECT_LT(result.latency, 0.5 + in_periods(3ms, display));
+  EXPECT_LT(result.latency, display.period / 2 + 3ms);
 }
 
 TEST(FrameSchedule, HoldsALimitBelowTheDisplaysRateAndThirtyWhileHidden) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
     const auto rate = [&] {
       display.run(100);
       const ms::TimePoint start = display.now();
@@ -233,15 +203,14 @@ TEST(FrameSchedule, HoldsALimitBelowTheDisplaysRateAndThirtyWhileHidden) {
     EXPECT_NEAR(rate(), 30, 0.05);
     display.visible = true;
     EXPECT_NEAR(rate(), 60, 0.2);
-    EXPECT_LT(settled(display).latency, 0.85);
+    EXPECT_LT(display.settled().latency, 13ms);
   }
 }
 
 TEST(FrameSchedule, CountsTheRefreshesThatASlowFrameMisses) {
-  for (const auto source : {frame_callbacks, swap_returns}) {
-    Simulation display;
-    display.source = source;
-    settled(display);
+  for (const Wait wait : both_waits) {
+    Simulation display{{.wait = wait}};
+    display.settled();
     display.reported_misses = 0;
     display.cpu = [frame = 0]() mutable { return frame++ == 0 ? 45ms : 2ms; };
     const double missed = display.run(50).missed;

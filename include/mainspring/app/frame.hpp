@@ -48,11 +48,6 @@ class Loan {
     check();
     return value;
   }
-  /// Notes that the program has read something that is right only if no frame runs ahead of time.
-  void needs_real_time() const noexcept {
-    if (!needs_real_time_) needs_real_time_ = true;
-  }
-  [[nodiscard]] bool has_needed_real_time() const noexcept { return needs_real_time_; }
   [[nodiscard]] bool on_frame_thread() const noexcept { return frame_queue_.is_current(); }
 
  private:
@@ -62,7 +57,6 @@ class Loan {
   const Queue& frame_queue_;
   const Queue& gl_queue_;
   std::atomic<bool> lent_{false};
-  mutable std::atomic<bool> needs_real_time_{false};
 };
 }  // namespace detail
 
@@ -110,7 +104,10 @@ class Frame {
   [[nodiscard]] double seconds() const { return to_seconds(time()); }
   [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
   /// From 0 to 1: how far to blend from the step before the last towards the last.
-  [[nodiscard]] double interpolation() const;
+  [[nodiscard]] double interpolation() const { return loan_.checked(interpolation_); }
+  /// When it is expected on screen, on the clock of `Event::time`. Where the display's refreshes
+  /// are unknown, that is a guess of one period from now.
+  [[nodiscard]] TimePoint display_time() const { return loan_.checked(display_time_); }
 
   /// The input since the last frame, less what an overlay captured.
   [[nodiscard]] const Input& input() const;
@@ -158,6 +155,7 @@ class Frame {
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};
+  TimePoint display_time_{};
   double interpolation_ = 0;
   bool draws_anyway_ = false;
 };

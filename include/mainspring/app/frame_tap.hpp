@@ -15,6 +15,8 @@ struct FrameInput {
   TimePoint now{};
   /// What `Frame::time()` gives.
   Duration time{};
+  /// From `now` until `Frame::display_time()`.
+  Duration lead{};
   /// Whether the compositor has stopped showing the main window.
   bool covered = false;
   std::vector<Event> events{};

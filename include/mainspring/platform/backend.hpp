@@ -75,8 +75,10 @@ class WindowHost {
  public:
   /// Stamps an event of this window, and passes it on.
   void emit(const EventData& event) const { window_->emit(event); }
-  /// That of its monitor, in hertz. Anything below 1 means that the system does not say.
-  void set_refresh_rate(double hertz) const noexcept {
+  /// The monitor that it is on, or 0 if that is unknown, and its rate in hertz. A rate below 1
+  /// means that the system does not say.
+  void set_monitor(MonitorId monitor, double hertz) const noexcept {
+    window_->monitor_ = monitor;
     window_->refresh_rate_ = hertz >= 1 && hertz <= 1e6 ? hertz : 60;
   }
 

@@ -1,29 +1,24 @@
 #pragma once
 
-#include "mainspring/events/geometry.hpp"
+#include <functional>
 
 namespace mainspring {
 
-/// Hands a window's finished frames to the display. A window with a GL context has one that swaps.
-/// For another API, give the window one of your own, and its frames are paced in the same way. Each
-/// call comes from the thread that draws, after that frame's draws unless it says otherwise.
-class Presenter {
- public:
-  virtual ~Presenter() = default;
-
-  /// With `wait_for_vsync` it must queue the frame for a refresh of its own. Without, it must not
-  /// block: vsync is off, or the library has waited for the display itself.
-  virtual void present(bool wait_for_vsync) = 0;
-  /// Whether `present` can block until a refresh. If not, and the system tells of no refreshes, a
-  /// limiter holds the rate. It is asked once.
-  [[nodiscard]] virtual bool has_vsync() { return true; }
-
-  /// An application is about to draw a frame of this size. A hand-made loop does not call it.
-  virtual void begin_frame(PixelSize /*framebuffer*/) {}
-  /// Blocks until the GPU has done the frame's work. The time that it takes is the GPU's share.
-  virtual void finish() {}
-  /// It takes the place of `present` for a frame that is not shown.
-  virtual void skip() {}
+/// Hands a window's finished frames to the display, for a graphics API other than OpenGL. The
+/// window's frames are then paced as GL's are. The thread that draws calls these after each frame's
+/// draws. Only `present` is needed.
+struct Presenter {
+  /// With `vsync`, queue the frame for a refresh of its own, as Vulkan's FIFO mode does. Without,
+  /// do not wait for the display. If the API waits when it hands out the next image, get that here
+  /// too: the library can then tell when the display refreshed.
+  std::function<void(bool vsync)> present{};
+  /// Blocks until the GPU has done the frame's work, so that the library can allow for that time.
+  std::function<void()> finish{};
+  /// Takes the place of `present` for a frame that is not shown. On Wayland, make a new Vulkan
+  /// swapchain before the next present: an old one may wait for ever for a frame that was dropped.
+  std::function<void()> skip{};
+  /// False if `present` never waits for the display. That saves the library from finding it out.
+  bool has_vsync = true;
 };
 
 }  // namespace mainspring

@@ -38,7 +38,7 @@ struct WindowState {
   friend bool operator==(const WindowState&, const WindowState&) = default;
 };
 
-enum class WindowSystem : std::uint8_t { headless, x11, wayland, win32, cocoa };
+MAINSPRING_NAMED_ENUM(WindowSystem, std::uint8_t, headless, x11, wayland, win32, cocoa)
 
 struct NativeHandles {
   WindowSystem system = WindowSystem::headless;
@@ -102,7 +102,8 @@ class Window final : public std::enable_shared_from_this<Window> {
   /// As last set.
   [[nodiscard]] std::string title() const;
   [[nodiscard]] bool vsync() const noexcept { return vsync_; }
-  /// That of its monitor, in hertz. 60 if the system does not say.
+  /// That of its monitor, in hertz, as the system reports it: often a whole number, and 60 if it
+  /// does not say. `FrameStatistics::refresh_period` is exact.
   [[nodiscard]] double refresh_rate() const noexcept { return refresh_rate_; }
   [[nodiscard]] bool supports(Feature feature) const noexcept;
 
@@ -156,8 +157,9 @@ class Window final : public std::enable_shared_from_this<Window> {
     return std::bit_cast<Surface>(vulkan_surface(instance));
   }
 
-  /// Gives a window with `GlApi::none` its one presenter, which it destroys before it closes.
-  void set_presenter(std::shared_ptr<Presenter> presenter);
+  /// Gives a window with `GlApi::none` its one presenter. Thread 0 destroys that, with what its
+  /// functions hold, before the window closes.
+  void set_presenter(Presenter presenter);
 
   // The context. It is current on at most one thread, and the calls after `make_current` belong
   // there. An `Application` makes them itself, except for `gl_function`. They throw `UsageError`
@@ -168,15 +170,17 @@ class Window final : public std::enable_shared_from_this<Window> {
   void make_current();
   void release_context();
   /// For a hand-made loop: sleeps until its next frame should start, as an application's would.
-  void wait_for_frame();
+  /// Returns when that frame is expected on screen.
+  TimePoint wait_for_frame();
   /// Shows what was drawn. With vsync it may wait for the display, but never for a hidden window.
   void swap_buffers();
   /// For a loader such as glad. Null if there is no such function.
   [[nodiscard]] GlFunction gl_function(const char* name) const;
 
-  // Its two parts, for the library's own loop.
+  // For the library's own loop.
   [[nodiscard]] detail::WindowMirror& mirror() noexcept { return mirror_; }
   [[nodiscard]] detail::Surface& surface() const noexcept { return *surface_; }
+  [[nodiscard]] MonitorId monitor() const noexcept { return monitor_; }
 
  private:
   friend Platform;
@@ -208,6 +212,7 @@ class Window final : public std::enable_shared_from_this<Window> {
 
   std::atomic<bool> vsync_;
   std::atomic<double> refresh_rate_{60};
+  std::atomic<MonitorId> monitor_{0};
   std::atomic<std::uint32_t> warned_{0};
 
   mutable std::mutex backend_mutex_;  // Other threads hold it to use `backend_`.

@@ -130,7 +130,9 @@ void GlfwWindow::report(const EventData& data) {
 }
 
 void GlfwWindow::follow_monitor() {
-  host_.set_refresh_rate(backend_.screens().refresh_rate(centre()));
+  const auto* const screen = centre() ? backend_.screens().find(std::nullopt, centre()) : nullptr;
+  host_.set_monitor(screen != nullptr ? screen->monitor.id : 0,
+                    backend_.screens().refresh_rate(centre()));
   // GLFW also ends fullscreen by itself, when the monitor is unplugged.
   report(WindowFullscreen{glfwGetWindowMonitor(handle_) != nullptr});
 }

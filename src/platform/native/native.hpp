@@ -16,8 +16,8 @@ class NativeWindow {
  public:
   struct Host {
     std::shared_ptr<Wakeup> thread_0;
-    /// The compositor shows the window again. Any thread, while the `NativeWindow` lives.
-    std::function<void()> uncovered;
+    /// Asks for a new picture. Any thread, while the `NativeWindow` lives.
+    std::function<void()> redraw;
   };
   [[nodiscard]] static std::unique_ptr<NativeWindow> attach(const NativeHandles& handles,
                                                             const Host& host);
@@ -28,22 +28,28 @@ class NativeWindow {
   const NativeHandles handles;
 
   // For any thread.
-  /// Null if the system has none. With one, `wait_for_display` takes the place of vsync.
+  /// Null unless the system tells when each frame was shown. With one, `wait_for_display` takes the
+  /// place of vsync.
   [[nodiscard]] virtual DisplayClock* clock() { return nullptr; }
+  /// For a system with no such clock. The best comes first.
+  [[nodiscard]] virtual std::vector<Vblanks*> vblanks() { return {}; }
   [[nodiscard]] virtual bool is_covered() const { return false; }
 
   // For the thread that draws.
   /// Waits until the display has used the last frame. Returns false if the window is covered.
   virtual bool wait_for_display() { return true; }
+  /// Whether the system has dropped a frame without a word, since the last call.
+  [[nodiscard]] virtual bool take_lost_frame() { return false; }
+  /// It leaves `hand_over` out if the window cannot take a frame.
   virtual void present(std::uint64_t /*frame*/, FunctionRef<> hand_over) { hand_over(); }
   /// These two stand around each stretch of GL calls. None includes a sleep.
   virtual void before_gl_calls() noexcept {}
   virtual void after_gl_calls() noexcept {}
 
   // For thread 0.
-  virtual void hide(FunctionRef<> by_toolkit) { by_toolkit(); }
-  /// The system wants a new picture.
-  virtual void on_exposed() {}
+  /// Has the toolkit change the window, which may show or hide it.
+  virtual void change(std::optional<bool> /*visible*/, FunctionRef<> by_toolkit) { by_toolkit(); }
+  virtual void on_event(const EventData& /*event*/) {}
 };
 
 /// What a toolkit may lack on a system: a wake-up that reaches a modal loop, a clipboard that

@@ -15,6 +15,21 @@ HWND handle_of(const ms::Window& window) {
   return std::bit_cast<HWND>(window.native_handles().window);
 }
 
+// Wine has no vblank of a monitor, so that source must give way to the compositor's.
+TEST(Win32Clock, TheSystemsVblankGivesThePeriod) {
+  Script app{{.window = {.size = {320, 240}}}};
+  app.run_beside([&] {
+    const bool locked = eventually([&] {
+      const ms::FrameStatistics now = app.statistics();
+      const bool is_systems = now.clock == ms::ClockKind::monitor_vblank ||
+                              now.clock == ms::ClockKind::compositor_vblank;
+      return is_systems &&
+             std::abs(ms::to_seconds(now.refresh_period) * app.window().refresh_rate() - 1) < 0.05;
+    });
+    EXPECT_TRUE(locked) << to_string(app.statistics());
+  });
+}
+
 class ModalLoop : public testing::TestWithParam<std::tuple<ms::Threads, WPARAM>> {
  protected:
   ModalLoop() {

@@ -11,6 +11,7 @@
 #include "backends/glfw/glfw.hpp"
 #include "dispatch/alarms.hpp"
 #include "mainspring/core/log.hpp"
+#include "platform/native/commit_lock.hpp"
 #include "platform/native/linux/descriptor.hpp"
 #include "platform/native/linux/transfers.hpp"
 
@@ -30,6 +31,7 @@ constinit std::atomic<unsigned> drop_being_read{0};  // Its number, or 0.
 constinit thread_local void* drop_buffer = nullptr;
 constinit std::size_t drop_buffer_size = 0;
 constinit TimePoint drop_deadline{};
+constinit bool paused_commit_lock = false;
 
 /// On the timer thread: ends thread 0's blocking read, by writing into the pipe that it reads.
 void interrupt_drop(unsigned drop) {
@@ -77,7 +79,9 @@ void* grow_drop_buffer(std::size_t size) {
   } catch (const PlatformError&) {
     return nullptr;  // With no timer thread, nothing could end the read.
   }
-  return grow_drop_buffer(size);
+  void* const buffer = grow_drop_buffer(size);
+  paused_commit_lock = buffer != nullptr && CommitLock::pause();  // Frames go on during the read.
+  return buffer;
 }
 
 [[maybe_unused]] void* reallocate(void* block, std::size_t size, void* /*user*/) {
@@ -88,6 +92,7 @@ void* grow_drop_buffer(std::size_t size) {
   if (block == drop_buffer) {
     drop_buffer = nullptr;
     drop_being_read = 0;
+    if (std::exchange(paused_commit_lock, false)) CommitLock::resume();
   }
   std::free(block);
 }

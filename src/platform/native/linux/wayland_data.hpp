@@ -26,6 +26,7 @@ class WaylandData {
                        const std::stop_token& stop);
   /// Reads a drop that has come, unless the toolkit's device got it as well.
   void after_events();
+  [[nodiscard]] const WaylandSeat& seat() const noexcept { return seat_; }
 
  private:
   struct Offer {

@@ -51,16 +51,18 @@ void WaylandSeat::on_capabilities(std::uint32_t capabilities) {
     wl_proxy_add_dispatcher(reinterpret_cast<wl_proxy*>(device), on_input, this, nullptr);
   };
   follow(keyboard_, WL_SEAT_CAPABILITY_KEYBOARD, wl_seat_get_keyboard);
+  if (keyboard_ == nullptr) keys_.reset();
   follow(pointer_, WL_SEAT_CAPABILITY_POINTER, wl_seat_get_pointer);
 }
 
-int WaylandSeat::on_input(const void* self, void* /*device*/, std::uint32_t /*opcode*/,
+int WaylandSeat::on_input(const void* self, void* device, std::uint32_t /*opcode*/,
                           const wl_message* message, wl_argument* arguments) {
   const std::string_view event = message->name;
   if (event == "keymap") close(arguments[1].h);
-  if (event == "enter" || event == "key" || event == "button") {
-    static_cast<const WaylandSeat*>(self)->serial_ = arguments[0].u;
-  }
+  const auto& seat = *static_cast<const WaylandSeat*>(self);
+  if (event == "enter" || event == "key" || event == "button") seat.serial_ = arguments[0].u;
+  if (event == "key") seat.keys_[arguments[2].u % seat.keys_.size()] = arguments[3].u != 0;
+  if (event == "leave" && device == seat.keyboard_) seat.keys_.reset();
   return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <wayland-client.h>
 
+#include <bitset>
 #include <cstdint>
 
 namespace mainspring::detail {
@@ -20,6 +21,7 @@ class WaylandSeat {
   [[nodiscard]] wl_seat* seat() const noexcept { return seat_; }
   [[nodiscard]] wl_data_device_manager* data_devices() const noexcept { return data_devices_; }
   [[nodiscard]] std::uint32_t last_serial() const noexcept { return serial_; }
+  [[nodiscard]] bool has_key_down() const noexcept { return keys_.any(); }
 
  private:
   void on_global(wl_registry* registry, std::uint32_t name, const char* interface);
@@ -32,6 +34,7 @@ class WaylandSeat {
   wl_keyboard* keyboard_ = nullptr;
   wl_pointer* pointer_ = nullptr;
   mutable std::uint32_t serial_ = 0;
+  mutable std::bitset<1024> keys_;
 };
 
 }  // namespace mainspring::detail

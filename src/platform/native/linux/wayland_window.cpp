@@ -1,10 +1,12 @@
-#include <array>
 #include <bit>
 #include <condition_variable>
 #include <utility>
 
+#include "platform/native/commit_lock.hpp"
 #include "platform/native/linux/systems.hpp"
 #include "platform/native/linux/wayland_listener.hpp"
+#include "platform/native/linux/wayland_presentation.hpp"
+#include "timing/compositor_clock.hpp"
 
 namespace mainspring::detail {
 namespace {
@@ -24,13 +26,18 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
         listener_(std::move(listener)),
         surface_(
             static_cast<wl_surface*>(wl_proxy_create_wrapper(std::bit_cast<void*>(window.window)))),
-        uncovered_(host.uncovered) {
+        redraw_(host.redraw) {
     wl_proxy_set_queue(reinterpret_cast<wl_proxy*>(surface_), listener_->queue());
+    const std::lock_guard lock{listener_->mutex()};
+    presentation_.emplace(
+        static_cast<wl_display*>(window.display), listener_->queue(),
+        [this](const Refresh& refresh, const void* output) { on_feedback(refresh, output); });
   }
 
   ~WaylandWindow() override {
     const std::lock_guard lock{listener_->mutex()};
     if (callback_ != nullptr) end_callback();
+    presentation_.reset();
     wl_proxy_wrapper_destroy(surface_);
   }
 
@@ -38,7 +45,7 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
 
   [[nodiscard]] bool is_covered() const override {
     const std::lock_guard lock{listener_->mutex()};
-    return callback_ != nullptr && Clock::now() >= asked_at_ + covered_after;
+    return !mapped_ || (callback_ != nullptr && Clock::now() >= asked_at_ + covered_after);
   }
 
   bool wait_for_display() override {
@@ -47,62 +54,96 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
                             [this] { return callback_ == nullptr; });
   }
 
-  void present(std::uint64_t frame, FunctionRef<> hand_over) override {
-    const std::lock_guard lock{surface_mutex_};
-    ask_for_callback(frame);
-    hand_over();
+  bool take_lost_frame() override {
+    const std::lock_guard lock{listener_->mutex()};
+    return std::exchange(lost_frame_, false);
   }
 
-  void hide(FunctionRef<> by_toolkit) override {
-    const std::lock_guard lock{surface_mutex_};
+  void present(std::uint64_t frame, FunctionRef<> hand_over) override {
+    const TimePoint began = Clock::now();
+    {
+      const CommitLock lock;
+      if (!announce(frame)) return;
+      hand_over();
+    }
+    // Input that came during a long present should reach the next frame, which may start at once.
+    if (CommitLock::is_awaited() && Clock::now() - began > 2ms)
+      Signal{}.wait_until(Clock::now() + 200us);
+  }
+
+  void change(std::optional<bool> visible, FunctionRef<> by_toolkit) override {
+    const CommitLock commits;
+    // The toolkit's events let go of that lock, so no present may find the window half hidden.
+    if (visible == false) set_mapped(false);
     by_toolkit();
-    const std::lock_guard callback_lock{listener_->mutex()};
-    was_shown_ = false;
-    if (callback_ != nullptr) end_callback();
+    if (visible == true) set_mapped(true);
   }
 
   // The frames of a window that is not yet shown are dropped, and no callback comes for those.
-  void on_exposed() override {
+  void on_event(const EventData& event) override {
+    if (!std::holds_alternative<WindowExposed>(event)) return;
     const std::lock_guard lock{listener_->mutex()};
-    if (callback_ != nullptr && !was_shown_) end_callback();
+    if (!was_shown_) give_up_callback();
   }
 
  private:
-  std::optional<Refresh> next_refresh(std::uint64_t last_frame, const Forecast& /*now*/) override {
+  [[nodiscard]] Terms terms() const override {
     const std::lock_guard lock{listener_->mutex()};
-    for (std::optional<Refresh>& refresh : news_) {
-      if (refresh && refresh->frame <= last_frame) return std::exchange(refresh, std::nullopt);
-    }
-    return std::nullopt;
+    return clock_.terms();
   }
 
-  // The present commits this request along with the picture.
-  void ask_for_callback(std::uint64_t frame) {
+  // Feedback carries its own time, so the listener's thread need not stay awake for it.
+  std::optional<Refresh> next_refresh(std::uint64_t last_frame, const Forecast& now) override {
+    const std::lock_guard lock{listener_->mutex()};
+    wl_display_dispatch_queue_pending(static_cast<wl_display*>(handles.display),
+                                      listener_->queue());
+    return clock_.next_refresh(last_frame, now);
+  }
+
+  /// The present commits these requests along with the picture. Returns false if the window is not
+  /// mapped, when a picture would be a protocol error.
+  bool announce(std::uint64_t frame) {
     static constexpr wl_callback_listener on_done{
         [](void* self, wl_callback* /*callback*/, std::uint32_t milliseconds) {
-          static_cast<WaylandWindow*>(self)->on_shown(milliseconds);
+          static_cast<WaylandWindow*>(self)->on_callback(milliseconds);
         }};
     const std::lock_guard lock{listener_->mutex()};
-    if (callback_ != nullptr) return;
+    if (!mapped_) return false;
+    if (callback_ != nullptr) return true;
     callback_ = wl_surface_frame(surface_);
     wl_callback_add_listener(callback_, &on_done, this);
+    presentation_->ask(surface_, frame);
     listener_->expect_callback();
     asked_at_ = Clock::now();
     asked_frame_ = frame;
+    clock_.on_commit(frame, asked_at_);
+    return true;
   }
 
-  void on_shown(std::uint32_t milliseconds) {
-    // Our own stamp is finer than the compositor's, but late if this thread had to wait for a
-    // core. Its clock has no stated zero, so the least difference yet stands for no delay.
+  void on_callback(std::uint32_t milliseconds) {
     const TimePoint now = Clock::now();
-    const Duration offset = now.time_since_epoch() - std::chrono::milliseconds{milliseconds};
-    const bool same_clock = std::chrono::abs(offset - least_offset_) < covered_after;
-    least_offset_ = same_clock ? std::min(offset, least_offset_ + 5us) : offset;
-    const Duration delay = std::max<Duration>(offset - least_offset_ - 1ms, 0ms);
-    news_ = {news_[1], Refresh{.time = now - delay, .frame = asked_frame_}};
+    clock_.on_callback(asked_frame_, milliseconds, now);
     was_shown_ = true;
     end_callback();
-    if (now >= asked_at_ + covered_after) uncovered_();
+    if (now >= asked_at_ + covered_after) redraw_();
+  }
+
+  void on_feedback(const Refresh& refresh, const void* output) {
+    if (output != nullptr && std::exchange(output_, output) != output) clock_.on_other_monitor();
+    clock_.on_feedback(refresh, Clock::now());
+  }
+
+  void set_mapped(bool mapped) {
+    const std::lock_guard lock{listener_->mutex()};
+    if (std::exchange(mapped_, mapped) == mapped) return;
+    was_shown_ = false;
+    give_up_callback();
+  }
+
+  void give_up_callback() {
+    if (callback_ == nullptr) return;
+    lost_frame_ = true;
+    end_callback();
   }
 
   void end_callback() {
@@ -113,8 +154,7 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
 
   const std::shared_ptr<WaylandListener> listener_;
   wl_surface* const surface_;  // A wrapper, whose callbacks go to the listener's queue.
-  const std::function<void()> uncovered_;
-  std::mutex surface_mutex_;  // A picture that reached it after it was hidden would be an error.
+  const std::function<void()> redraw_;
 
   // Guarded by the listener's mutex.
   std::condition_variable done_;
@@ -122,9 +162,11 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
   TimePoint asked_at_{};
   std::uint64_t asked_frame_ = 0;
   bool was_shown_ = false;  // Since the program last hid it.
-  std::array<std::optional<Refresh>, 2>
-      news_;  // A frame may be shown before the pacer has asked about the last.
-  Duration least_offset_{};
+  bool mapped_ = false;
+  bool lost_frame_ = false;
+  CompositorClock clock_;
+  std::optional<WaylandPresentation> presentation_;
+  const void* output_ = nullptr;
 };
 
 }  // namespace

@@ -47,7 +47,7 @@ void survive_loss_of(Display* display) {
   const auto go_on = [](Display* broken, void* /*unused*/) {
     // Expecting an exit, Xlib has locked out the other threads, and has let go of the mutex that
     // its caller still counts on.
-    wake_thread_0.load()();
+    if (const auto wake = wake_thread_0.load()) wake();
     XUnlockDisplay(broken);
     LockDisplay(broken);
   };

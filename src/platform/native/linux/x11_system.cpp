@@ -3,6 +3,8 @@
 
 #include "mainspring/core/log.hpp"
 #include "platform/native/linux/systems.hpp"
+#include "platform/native/linux/x11_vblanks.hpp"
+// After ours, whose names its macros would replace.
 #include "platform/native/linux/x11_drops.hpp"
 #include "platform/native/linux/x11_owner.hpp"
 #include "platform/native/linux/x11_reader.hpp"
@@ -15,7 +17,12 @@ using namespace std::chrono_literals;
 class X11Window final : public NativeWindow {
  public:
   X11Window(const NativeHandles& window, const Host& host)
-      : NativeWindow(window), thread_0_(host.thread_0) {}
+      : NativeWindow(window),
+        thread_0_(host.thread_0),
+        vblanks_(make_x11_vblanks(XDisplayString(static_cast<Display*>(window.display)),
+                                  window.window)) {}
+
+  std::vector<Vblanks*> vblanks() override { return {vblanks_.get()}; }
 
   void present(std::uint64_t /*frame*/, FunctionRef<> hand_over) override {
     if (!X11Errors::connection_is_lost()) hand_over();
@@ -30,6 +37,7 @@ class X11Window final : public NativeWindow {
 
  private:
   std::shared_ptr<Wakeup> thread_0_;
+  std::unique_ptr<Vblanks> vblanks_;
 };
 
 class X11System final : public NativeSystem {

@@ -2,9 +2,12 @@
 #include <objc/message.h>
 #include <objc/runtime.h>
 
+#include <bit>
 #include <utility>
 
+#include "core/os.hpp"
 #include "platform/native/context_gate.hpp"
+#include "platform/native/macos/display_link.hpp"
 #include "platform/native/native.hpp"
 
 namespace mainspring::detail {
@@ -17,8 +20,19 @@ ContextGate& gate() {
   return *instance;
 }
 
-void send(void* object, const char* message) {
-  reinterpret_cast<void (*)(void*, SEL)>(objc_msgSend)(object, sel_registerName(message));
+template <class Result = void, class... Args>
+Result send(void* object, const char* message, Args... args) {
+  return reinterpret_cast<Result (*)(void*, SEL, Args...)>(objc_msgSend)(
+      object, sel_registerName(message), args...);
+}
+
+/// 0 if the window is on none.
+CGDirectDisplayID display_of(void* window) {
+  const os::WorkScope pool;
+  void* const key =
+      send<void*>(objc_getClass("NSString"), "stringWithUTF8String:", "NSScreenNumber");
+  void* const description = send<void*>(send<void*>(window, "screen"), "deviceDescription");
+  return send<unsigned>(send<void*>(description, "objectForKey:", key), "unsignedIntValue");
 }
 
 void soon_on_main(void* context, dispatch_function_t call) {
@@ -42,6 +56,7 @@ void guarded_update(id context, SEL selector) {
 class CocoaWindow final : public NativeWindow {
  public:
   explicit CocoaWindow(const NativeHandles& window) : NativeWindow(window) {
+    link_.follow(display_of(std::bit_cast<void*>(window.window)));
     if (plain_update != nullptr) return;
     Method update =
         class_getInstanceMethod(objc_getClass("NSOpenGLContext"), sel_registerName("update"));
@@ -51,6 +66,15 @@ class CocoaWindow final : public NativeWindow {
 
   void before_gl_calls() noexcept override { gate().begin_drawing(); }
   void after_gl_calls() noexcept override { gate().end_drawing(); }
+
+  std::vector<Vblanks*> vblanks() override { return {&link_}; }
+  void on_event(const EventData& event) override {
+    if (Event{event}.in(Category::window))
+      link_.follow(display_of(std::bit_cast<void*>(handles.window)));
+  }
+
+ private:
+  DisplayLink link_;
 };
 
 class CocoaSystem final : public NativeSystem {

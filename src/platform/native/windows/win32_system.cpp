@@ -3,6 +3,7 @@
 
 #include "core/windows/win32.hpp"
 #include "platform/native/native.hpp"
+#include "platform/native/windows/win32_vblanks.hpp"
 #include "platform/signal_handlers.hpp"
 
 namespace mainspring::detail {
@@ -18,6 +19,8 @@ class Win32Window final : public NativeWindow {
     SetWindowLongPtrW(handle, GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(&on_message));
   }
 
+  std::vector<Vblanks*> vblanks() override { return {monitor_.get(), compositor_.get()}; }
+
  private:
   static constexpr const wchar_t* toolkit_procedure = L"MainspringProcedure";
 
@@ -27,6 +30,10 @@ class Win32Window final : public NativeWindow {
     if (message == WM_NCDESTROY) RemovePropW(window, toolkit_procedure);
     return CallWindowProcW(procedure, window, message, first, second);
   }
+
+  std::unique_ptr<Vblanks> monitor_ = make_monitor_vblanks(std::bit_cast<HWND>(handles.window));
+  std::unique_ptr<Vblanks> compositor_ =
+      make_compositor_vblanks(std::bit_cast<HWND>(handles.window));
 };
 
 /// While the user drags or sizes a window, the system runs a loop of its own and a toolkit's does

@@ -4,19 +4,26 @@
 
 #include <array>
 #include <mainspring/mainspring.hpp>
+#include <optional>
 #include <vector>
 
 /// The least Vulkan that puts a colour in a window. It has one frame in flight.
-class Presenter {
+class Swapchain {
  public:
-  Presenter(const std::vector<const char*>& extensions, const mainspring::Window& window);
-  Presenter(const Presenter&) = delete;
-  Presenter& operator=(const Presenter&) = delete;
-  ~Presenter();
+  Swapchain(const std::vector<const char*>& extensions, const mainspring::Window& window);
+  Swapchain(const Swapchain&) = delete;
+  Swapchain& operator=(const Swapchain&) = delete;
+  ~Swapchain();
 
-  void present(mainspring::PixelSize size, std::array<float, 3> color);
+  /// Gets an image, and has the GPU clear it.
+  void draw(mainspring::PixelSize size, std::array<float, 3> color);
+  /// The three functions of the window's presenter.
+  void present(bool vsync);
+  void finish();
+  void skip();
 
  private:
+  [[nodiscard]] bool is_usable(VkResult result);
   void release() noexcept;
   void create_device();
   void create_swapchain(mainspring::PixelSize size);
@@ -35,6 +42,8 @@ class Presenter {
 
   VkSwapchainKHR swapchain_{};
   mainspring::PixelSize size_;  // That it was made for. Zero once it is out of date.
+  bool vsync_ = true;
   std::vector<VkImage> images_;
-  std::vector<VkSemaphore> cleared_;  // One for each image.
+  std::optional<std::uint32_t> drawn_;  // The image that waits to be presented.
+  std::vector<VkSemaphore> cleared_;    // One for each image.
 };

@@ -1,4 +1,4 @@
-#include "presenter.hpp"
+#include "swapchain.hpp"
 
 #include <algorithm>
 
@@ -29,7 +29,7 @@ std::vector<Item> list(Query query, Args... args) {
 
 }  // namespace
 
-Presenter::Presenter(const std::vector<const char*>& extensions, const ms::Window& window) {
+Swapchain::Swapchain(const std::vector<const char*>& extensions, const ms::Window& window) {
   auto instance = info<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
   instance.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   instance.ppEnabledExtensionNames = extensions.data();
@@ -43,9 +43,9 @@ Presenter::Presenter(const std::vector<const char*>& extensions, const ms::Windo
   }
 }
 
-Presenter::~Presenter() { release(); }
+Swapchain::~Swapchain() { release(); }
 
-void Presenter::release() noexcept {
+void Swapchain::release() noexcept {
   if (device_ != nullptr) {
     vkDeviceWaitIdle(device_);
     destroy_semaphores();
@@ -58,7 +58,7 @@ void Presenter::release() noexcept {
   vkDestroyInstance(instance_, nullptr);
 }
 
-void Presenter::create_device() {
+void Swapchain::create_device() {
   auto queue = info<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
   for (VkPhysicalDevice adapter : list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_)) {
     const auto families =
@@ -96,20 +96,20 @@ void Presenter::create_device() {
   acquired_ = make_semaphore();
 }
 
-VkSemaphore Presenter::make_semaphore() const {
+VkSemaphore Swapchain::make_semaphore() const {
   const auto plain = info<VkSemaphoreCreateInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO);
   VkSemaphore semaphore{};
   check(vkCreateSemaphore(device_, &plain, nullptr, &semaphore));
   return semaphore;
 }
 
-void Presenter::destroy_semaphores() noexcept {
+void Swapchain::destroy_semaphores() noexcept {
   for (VkSemaphore semaphore : std::exchange(cleared_, {})) {
     vkDestroySemaphore(device_, semaphore, nullptr);
   }
 }
 
-void Presenter::create_swapchain(ms::PixelSize size) {
+void Swapchain::create_swapchain(ms::PixelSize size) {
   const auto format =
       list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, adapter_, surface_).at(0);
   const auto modes =
@@ -131,9 +131,8 @@ void Presenter::create_swapchain(ms::PixelSize size) {
   chain.imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT;
   chain.preTransform = limits.currentTransform;
   chain.compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR;
-  // The limiter holds the rate. FIFO would also block for good in a window that Wayland hides.
   const bool mailbox = std::count(modes.begin(), modes.end(), VK_PRESENT_MODE_MAILBOX_KHR) > 0;
-  chain.presentMode = mailbox ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
+  chain.presentMode = mailbox && !vsync_ ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
   chain.clipped = VK_TRUE;
   chain.oldSwapchain = std::exchange(swapchain_, {});
   const VkResult made = vkCreateSwapchainKHR(device_, &chain, nullptr, &swapchain_);
@@ -146,7 +145,7 @@ void Presenter::create_swapchain(ms::PixelSize size) {
   size_ = size;
 }
 
-void Presenter::record_clear(VkImage image, std::array<float, 3> color) {
+void Swapchain::record_clear(VkImage image, std::array<float, 3> color) {
   const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
   auto barrier = info<VkImageMemoryBarrier>(VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER);
   barrier.srcQueueFamilyIndex = barrier.dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED;
@@ -168,15 +167,15 @@ void Presenter::record_clear(VkImage image, std::array<float, 3> color) {
   check(vkEndCommandBuffer(commands_));
 }
 
-void Presenter::present(ms::PixelSize size, std::array<float, 3> color) {
-  check(vkQueueWaitIdle(queue_));
-  if (size != size_) create_swapchain(size);
-  const auto is_usable = [this](VkResult result) {
-    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) size_ = {};
-    if (result != VK_ERROR_OUT_OF_DATE_KHR) check(result);
-    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
-  };
+bool Swapchain::is_usable(VkResult result) {
+  if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) size_ = {};
+  if (result != VK_ERROR_OUT_OF_DATE_KHR) check(result);
+  return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+}
 
+void Swapchain::draw(ms::PixelSize size, std::array<float, 3> color) {
+  finish();
+  if (size != size_) create_swapchain(size);
   std::uint32_t index = 0;
   if (!is_usable(vkAcquireNextImageKHR(device_, swapchain_, 100'000'000, acquired_, {}, &index)))
     return;
@@ -190,11 +189,25 @@ void Presenter::present(ms::PixelSize size, std::array<float, 3> color) {
   submit.pCommandBuffers = &commands_;
   submit.pSignalSemaphores = &cleared_[index];
   check(vkQueueSubmit(queue_, 1, &submit, {}));
+  drawn_ = index;
+}
 
+void Swapchain::present(bool vsync) {
+  if (!drawn_) return;
+  const std::uint32_t index = *std::exchange(drawn_, std::nullopt);
   auto show = info<VkPresentInfoKHR>(VK_STRUCTURE_TYPE_PRESENT_INFO_KHR);
   show.waitSemaphoreCount = show.swapchainCount = 1;
   show.pWaitSemaphores = &cleared_[index];
   show.pSwapchains = &swapchain_;
   show.pImageIndices = &index;
-  is_usable(vkQueuePresentKHR(queue_, &show));
+  std::ignore = is_usable(vkQueuePresentKHR(queue_, &show));
+  if (std::exchange(vsync_, vsync) != vsync) size_ = {};
+}
+
+void Swapchain::finish() { check(vkQueueWaitIdle(queue_)); }
+
+// An image cannot be given back unpresented, so the next draw makes a new swapchain.
+void Swapchain::skip() {
+  drawn_.reset();
+  size_ = {};
 }

@@ -59,8 +59,9 @@ void Deadline::passed(Duration slack, Duration lateness, bool fixed_rate) noexce
     return;
   }
   if (phase_ == Phase::checking) {
-    if (lateness > finest_step) return confirm();
-    phase_ = Phase::searching;  // The result was too high.
+    // If it was on time, the result was too high.
+    phase_ = lateness > finest_step ? Phase::holding : Phase::searching;
+    if (phase_ == Phase::holding) return;
     enough_ += std::exchange(margin_, {});
   }
   // A display that shows a frame as soon as it can tells by the lateness what it needed.

@@ -11,9 +11,8 @@ namespace mainspring::detail {
 ///
 /// A frame's slack is the time from its hand-over until the refresh that it aims for. The search
 /// gives single trial frames less and less of it, and takes finer steps after each miss. So it
-/// costs about three missed refreshes, and none where a frame is wanted only at the last moment. A
-/// real deadline jitters, so the result must then pass several trials in a row. Afterwards it
-/// stands still, and only repeated misses add a margin to it.
+/// costs about three missed refreshes. A real deadline jitters, so the result must then pass
+/// several trials in a row. Afterwards it stands still, and only repeated misses add a margin.
 class Deadline {
  public:
   /// Starts a search from a slack that is known to be enough, down to `least`. A trial below zero
@@ -30,6 +29,8 @@ class Deadline {
   [[nodiscard]] Duration margin() const noexcept { return margin_; }
   [[nodiscard]] bool has_tried() const noexcept { return tried_; }
 
+  /// Whether some trial has missed a whole refresh. With variable refresh none does.
+  [[nodiscard]] bool is_sharp() const noexcept { return is_sharp_; }
   /// Whether the display keeps a fixed rate, and yet shows a frame that is a little late at once.
   [[nodiscard]] bool forgives() const noexcept { return forgives_; }
   /// Whether no result holds up, so that something else must be wrong.
@@ -68,8 +69,8 @@ class Deadline {
 
   Duration trial_{}, step_{}, least_{};
   Duration last_pass_{}, last_failure_{};
-  Recent<16> needs_;       // Of the trials that confirm the result.
-  bool is_sharp_ = false;  // Some trial has missed a whole refresh.
+  Recent<16> needs_;  // Of the trials that confirm the result.
+  bool is_sharp_ = false;
   int failed_confirmations_ = 0;
 
   // In frames.

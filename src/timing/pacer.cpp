@@ -42,7 +42,10 @@ Duration Pacer::lead() const noexcept {
   const Duration cost = std::max(costs_.typical() + guard, worst);
   // The times at which presents return are a poor guide to the phase, and between probes it rests
   // on one.
-  const Duration doubt = terms_.kind == ClockKind::swaps ? grid_.tolerance() : 0ns;
+  // A coarse clock hides a little lateness, which lowers a variable rate.
+  const Duration doubt = terms_.kind == ClockKind::swaps ? grid_.tolerance()
+                         : deadline_.is_sharp()          ? 0ns
+                                                         : resolution_;
   return std::min(cost + deadline_.enough() + deadline_.margin() + doubt, 5 * period);
 }
 

@@ -108,6 +108,7 @@ class Pacer {
   SafetyNet net_;
   Duration searched_period_{};  // That of the display whose deadline was searched for.
   Duration locked_period_{};
+  Duration resolution_{};  // Of the clock.
   Duration gpu_share_{};
   Recent<8> hand_overs_;
   Duration to_picture_{};  // From the start of the last frame that the clock told of.

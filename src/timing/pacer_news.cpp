@@ -30,6 +30,7 @@ void Pacer::listen() noexcept {
 
 void Pacer::hear(const Refresh& refresh) noexcept {
   const bool was_locked = grid_.locked();
+  resolution_ = refresh.resolution;
   Flight* const shown = refresh.frame != 0 && flight(refresh.frame).frame == refresh.frame
                             ? &flight(refresh.frame)
                             : nullptr;
@@ -93,7 +94,8 @@ void Pacer::on_lock(const Refresh& refresh) noexcept {
   const Duration eager_slack =
       std::clamp(refresh.time - flight(refresh.frame).ready, period / 2, 3 * period);
   if (terms_.tells == Tells::probes) return deadline_.search(period * 3 / 4, 0ns, period);
-  const bool compositor = terms_.kind == ClockKind::frame_callbacks || terms_.kind == ClockKind::presentation_feedback;
+  const bool compositor =
+      terms_.kind == ClockKind::frame_callbacks || terms_.kind == ClockKind::presentation_feedback;
   deadline_.search(eager_slack, compositor ? -period / 8 : 0ns, period);
 }
 

@@ -37,9 +37,9 @@ TEST_P(Clocked, TheSystemsClockGivesThePeriodAndEachFrameItsDisplayTime) {
 TEST(ClockedExamples, EachRunsAndNamesTheClock) {
   for (const std::string name : {"snow", "vulkan"}) {
     if (!std::filesystem::exists(EXAMPLES_FOLDER "/" + name)) continue;
-    Process program{{EXAMPLES_FOLDER "/" + name, "--frames=90", "--stats"}};
+    Process program{{EXAMPLES_FOLDER "/" + name, "--frames=240", "--stats"}};
     EXPECT_EQ(program.wait(), 0) << program.errors();
-    EXPECT_TRUE(contains(program.errors(), "90 frames"));
+    EXPECT_TRUE(contains(program.errors(), "240 frames"));
     EXPECT_TRUE(contains(program.errors(), "clock: " + expected_clock()));
   }
 }

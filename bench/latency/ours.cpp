@@ -40,7 +40,7 @@ class Measured final : public ms::Application {
     instrument(window(), probe);
     if (variant != "vulkan") return;
     swapchain_.emplace(vulkan_extensions(), window());
-    window().set_presenter({.present = [this](bool vsync) { swapchain_->present(vsync); },
+    window().set_presenter({.present = [this](bool vsync) { return swapchain_->present(vsync); },
                             .finish = [this] { swapchain_->finish(); },
                             .skip = [this] { swapchain_->skip(); }});
   }

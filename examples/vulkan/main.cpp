@@ -15,7 +15,7 @@ class Vulkan final : public ms::Application {
   Vulkan()
       : Application(
             {.window = {.title = "Vulkan", .size = {640, 480}, .gl = {.api = ms::GlApi::none}}}) {
-    window().set_presenter({.present = [this](bool vsync) { swapchain_.present(vsync); },
+    window().set_presenter({.present = [this](bool vsync) { return swapchain_.present(vsync); },
                             .finish = [this] { swapchain_.finish(); },
                             .skip = [this] { swapchain_.skip(); }});
   }

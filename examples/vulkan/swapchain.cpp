@@ -192,16 +192,17 @@ void Swapchain::draw(ms::PixelSize size, std::array<float, 3> color) {
   drawn_ = index;
 }
 
-void Swapchain::present(bool vsync) {
-  if (!drawn_) return;
+bool Swapchain::present(bool vsync) {
+  if (!drawn_) return false;
   const std::uint32_t index = *std::exchange(drawn_, std::nullopt);
   auto show = info<VkPresentInfoKHR>(VK_STRUCTURE_TYPE_PRESENT_INFO_KHR);
   show.waitSemaphoreCount = show.swapchainCount = 1;
   show.pWaitSemaphores = &cleared_[index];
   show.pSwapchains = &swapchain_;
   show.pImageIndices = &index;
-  std::ignore = is_usable(vkQueuePresentKHR(queue_, &show));
+  const bool presented = is_usable(vkQueuePresentKHR(queue_, &show));
   if (std::exchange(vsync_, vsync) != vsync) size_ = {};
+  return presented;
 }
 
 void Swapchain::finish() { check(vkQueueWaitIdle(queue_)); }

@@ -18,7 +18,7 @@ class Swapchain {
   /// Gets an image, and has the GPU clear it.
   void draw(mainspring::PixelSize size, std::array<float, 3> color);
   /// The three functions of the window's presenter.
-  void present(bool vsync);
+  bool present(bool vsync);
   void finish();
   void skip();
 

@@ -49,6 +49,7 @@ void Surface::make_current() {
                     [this](bool vsync) {
                       // Where the system has a clock of its own, we have waited for the display.
                       if (!gl_->present(vsync && swap_clock_)) redraw_();
+                      return true;
                     },
                 .finish = [this] { gl_->finish(); },
                 .skip = [this] { gl_->skip(); }};
@@ -97,13 +98,18 @@ bool Surface::present(bool vsync, const FramePlan& plan, PresentTimes& times) {
     auto present = [&] {
       times.frame = ++presents_;
       times.began = Clock::now();
-      presenter_.present(vsync);
+      if (!presenter_.present(vsync)) native_->withdraw();
       times.returned = Clock::now();
       presented = true;
     };
     native_->present(presents_ + 1, FunctionRef<>{present});
   }
-  if (!presented) skip();
+  if (!presented) {
+    skip();
+  } else if (presenter_.acquire) {
+    presenter_.acquire();
+    times.returned = Clock::now();
+  }
   return presented;
 }
 

@@ -65,6 +65,8 @@ class DisplayClock {
   [[nodiscard]] virtual Terms terms() const = 0;
   /// Forgets what it has learnt of the driver, because that may have changed.
   virtual void restart() {}
+  /// It will hear of no presents for a while, although they go on.
+  virtual void rest() {}
   /// Returns how much of the present was work, and not a wait for the display. `before` does not
   /// count this frame yet.
   virtual Duration on_present(const PresentTimes& times, const Forecast& /*before*/) {
@@ -91,6 +93,8 @@ class Vblanks {
   /// The newest vblank, if there was one since the last call. It never blocks. The thread that
   /// paces the window calls it once a frame, and a source that is not asked must come to rest.
   [[nodiscard]] virtual std::optional<Vblank> poll() = 0;
+  /// It will not be asked for a while, although the window's frames go on.
+  virtual void rest() {}
 };
 
 }  // namespace mainspring::detail

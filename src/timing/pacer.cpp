@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 void Pacer::follow(const Display& display) noexcept {
   const Display before = std::exchange(display_, display);
   if (display.clock == nullptr) {
+    if (before.clock != nullptr) before.clock->rest();
     terms_ = {};
     return grid_.forget();
   }

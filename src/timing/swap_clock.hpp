@@ -21,6 +21,7 @@ class SwapClock final : public DisplayClock {
 
   [[nodiscard]] Terms terms() const override;
   void restart() override;
+  void rest() override { vblanks_.rest(); }
   Duration on_present(const PresentTimes& times, const Forecast& before) override;
   std::optional<Refresh> next_refresh(std::uint64_t last_frame, const Forecast& now) override;
 

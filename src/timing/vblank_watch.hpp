@@ -36,8 +36,13 @@ class VblankWatch {
 
   /// Stops following the present source, until `restart`.
   void reject() noexcept {
-    if (followed_ != nullptr) std::exchange(followed_, nullptr)->rejected = true;
     grid_.forget();
+    if (followed_ == nullptr) return;
+    followed_->vblanks->rest();
+    std::exchange(followed_, nullptr)->rejected = true;
+  }
+  void rest() noexcept {
+    for (const Source& source : sources_) source.vblanks->rest();
   }
   void restart() noexcept {
     for (Source& source : sources_) source.rejected = false;

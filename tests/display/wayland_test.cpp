@@ -108,10 +108,11 @@ TEST_P(Wayland, ThreadZeroChangesNoWindowInTheMiddleOfAPresent) {
   Latch presenting;
   Journal order;
   app.window().set_presenter({.present = [&](bool /*vsync*/) {
-    if (presenting.is_open()) return;
+    if (presenting.is_open()) return false;
     presenting.open();
-    std::this_thread::sleep_for(100ms);
+    std::this_thread::sleep_for(30ms);
     order.add("presented");
+    return false;
   }});
   app.run_beside([&] {
     presenting.wait();
@@ -122,6 +123,18 @@ TEST_P(Wayland, ThreadZeroChangesNoWindowInTheMiddleOfAPresent) {
     });
   });
   EXPECT_EQ(order.text(), "presented changed");
+}
+
+TEST_P(Wayland, APresenterMayWaitForThreadZeroAndHaveNoFrame) {
+  ms::Options options = on_display();
+  options.window.gl.api = ms::GlApi::none;
+  Script app{options};
+  std::atomic<int> presents = 0;
+  app.window().set_presenter({.present = [&](bool /*vsync*/) {
+    if (presents++ == 0) app.main_queue().sync([] {});
+    return false;
+  }});
+  app.run_beside([&] { EXPECT_TRUE(eventually([&] { return presents > 30; })); });
 }
 
 #ifdef EXAMPLES_FOLDER

@@ -50,7 +50,7 @@ class Terminal final : public ms::Backend {
 };
 
 ms::Presenter counting(std::atomic<int>& frames) {
-  return {.present = [&frames](bool /*vsync*/) { ++frames; }, .has_vsync = false};
+  return {.present = [&frames](bool /*vsync*/) { return ++frames > 0; }, .has_vsync = false};
 }
 
 const ms::WindowOptions text{.size = {80, 25}, .gl = {.api = ms::GlApi::none}};

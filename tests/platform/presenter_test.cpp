@@ -7,7 +7,12 @@ namespace {
 /// It notes the library's calls, and its own end.
 ms::Presenter noting(Journal& journal) {
   const std::shared_ptr<Journal> notes{&journal, [](Journal* last) { last->add("gone"); }};
-  return {.present = [notes](bool vsync) { notes->add(vsync ? "vsync" : "at once"); },
+  return {.present =
+              [notes](bool vsync) {
+                notes->add(vsync ? "vsync" : "at once");
+                return true;
+              },
+          .acquire = [notes] { notes->add("acquire"); },
           .skip = [notes] { notes->add("skip"); }};
 }
 
@@ -24,7 +29,7 @@ TEST_P(Presenting, APresenterFollowsEachFramesDrawsAndEndsBeforeItsWindow) {
       app.update = [&](ms::Frame& frame) { frame.draw([&] { journal.add("draw"); }); };
       app.run();
     }
-    EXPECT_EQ(journal.text(), vsync ? "draw vsync gone" : "draw at once gone");
+    EXPECT_EQ(journal.text(), vsync ? "draw vsync acquire gone" : "draw at once acquire gone");
   }
 }
 

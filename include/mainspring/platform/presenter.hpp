@@ -9,9 +9,11 @@ namespace mainspring {
 /// draws. Only `present` is needed.
 struct Presenter {
   /// With `vsync`, queue the frame for a refresh of its own, as Vulkan's FIFO mode does. Without,
-  /// do not wait for the display. If the API waits when it hands out the next image, get that here
-  /// too: the library can then tell when the display refreshed.
-  std::function<void(bool vsync)> present{};
+  /// do not wait for the display. Return false if there was no frame to present.
+  std::function<bool(bool vsync)> present{};
+  /// Follows `present`. If the API waits for the display when it hands out the next image, get that
+  /// here: the library can then tell when the display refreshed.
+  std::function<void()> acquire{};
   /// Blocks until the GPU has done the frame's work, so that the library can allow for that time.
   std::function<void()> finish{};
   /// Takes the place of `present` for a frame that is not shown. On Wayland, make a new Vulkan

@@ -42,6 +42,8 @@ class NativeWindow {
   [[nodiscard]] virtual bool take_lost_frame() { return false; }
   /// It leaves `hand_over` out if the window cannot take a frame.
   virtual void present(std::uint64_t /*frame*/, FunctionRef<> hand_over) { hand_over(); }
+  /// The last `hand_over` turned out to have no frame.
+  virtual void withdraw() {}
   /// These two stand around each stretch of GL calls. None includes a sleep.
   virtual void before_gl_calls() noexcept {}
   virtual void after_gl_calls() noexcept {}

@@ -84,16 +84,21 @@ void* grow_drop_buffer(std::size_t size) {
   return buffer;
 }
 
+void end_drop() {
+  drop_buffer = nullptr;
+  drop_being_read = 0;
+  if (std::exchange(paused_commit_lock, false)) CommitLock::resume();
+}
+
 [[maybe_unused]] void* reallocate(void* block, std::size_t size, void* /*user*/) {
-  return block == drop_buffer ? grow_drop_buffer(size) : std::realloc(block, size);
+  if (block != drop_buffer) return std::realloc(block, size);
+  void* const grown = grow_drop_buffer(size);
+  if (grown == nullptr) end_drop();  // GLFW 3.4 does not free the block then.
+  return grown;
 }
 
 [[maybe_unused]] void deallocate(void* block, void* /*user*/) {
-  if (block == drop_buffer) {
-    drop_buffer = nullptr;
-    drop_being_read = 0;
-    if (std::exchange(paused_commit_lock, false)) CommitLock::resume();
-  }
+  if (block == drop_buffer) end_drop();
   std::free(block);
 }
 

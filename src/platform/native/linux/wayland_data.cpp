@@ -7,8 +7,17 @@
 #include <cerrno>
 
 #include "mainspring/core/log.hpp"
+#include "platform/native/commit_lock.hpp"
 
 namespace mainspring::detail {
+namespace {
+
+void round_trip(wl_display* display) {
+  const CommitLock lock;  // It handles the toolkit's events too.
+  wl_display_roundtrip(display);
+}
+
+}  // namespace
 namespace {
 
 constexpr std::array text_types{"text/plain;charset=utf-8", "UTF8_STRING", "text/plain"};
@@ -113,7 +122,7 @@ void WaylandData::on_send(int pipe) {
 
 void WaylandData::fetch_clipboard(const std::function<void(ClipboardText)>& answer,
                                   const std::stop_token& stop) {
-  wl_display_roundtrip(display_);  // Text that we have just set has been offered back after this.
+  round_trip(display_);  // Text that we have just set has been offered back after this.
   for (const char* type : text_types) {
     if (!selection_ || !selection_->has(type)) continue;
     return transfers_.read_clipboard(receive(*selection_, type), answer, stop);
@@ -145,7 +154,7 @@ void WaylandData::on_enter(std::uint32_t serial, const wl_surface* surface,
 void WaylandData::after_events() {
   if (!dropped_.offer) return;
   // After this the toolkit's device has had the same drop, if it gets it.
-  wl_display_roundtrip(display_);
+  round_trip(display_);
   const Drag drop = std::exchange(dropped_, {});
   if (std::exchange(toolkit_drops_, toolkit_.own_drops()) != toolkit_.own_drops()) return;
   if (!drop.offer || !drop.offer->has(uri_list)) return;

@@ -1,11 +1,25 @@
 #include "platform/native/linux/wayland_seat.hpp"
 
+#include <linux/input-event-codes.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <string_view>
 #include <utility>
 
 namespace mainspring::detail {
+namespace {
+
+/// These do not repeat.
+bool is_modifier(std::uint32_t key) {
+  constexpr std::array<std::uint32_t, 8> modifiers{KEY_LEFTSHIFT, KEY_RIGHTSHIFT, KEY_LEFTCTRL,
+                                                   KEY_RIGHTCTRL, KEY_LEFTALT,    KEY_RIGHTALT,
+                                                   KEY_LEFTMETA,  KEY_RIGHTMETA};
+  return std::find(modifiers.begin(), modifiers.end(), key) != modifiers.end();
+}
+
+}  // namespace
 
 WaylandSeat::WaylandSeat(wl_display* display) {
   static constexpr wl_registry_listener listener{
@@ -61,7 +75,8 @@ int WaylandSeat::on_input(const void* self, void* device, std::uint32_t /*opcode
   if (event == "keymap") close(arguments[1].h);
   const auto& seat = *static_cast<const WaylandSeat*>(self);
   if (event == "enter" || event == "key" || event == "button") seat.serial_ = arguments[0].u;
-  if (event == "key") seat.keys_[arguments[2].u % seat.keys_.size()] = arguments[3].u != 0;
+  if (event == "key" && !is_modifier(arguments[2].u))
+    seat.keys_[arguments[2].u % seat.keys_.size()] = arguments[3].u != 0;
   if (event == "leave" && device == seat.keyboard_) seat.keys_.reset();
   return 0;
 }

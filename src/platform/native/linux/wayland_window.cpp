@@ -45,13 +45,20 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
 
   [[nodiscard]] bool is_covered() const override {
     const std::lock_guard lock{listener_->mutex()};
-    return !mapped_ || (callback_ != nullptr && Clock::now() >= asked_at_ + covered_after);
+    return !mapped_ ||
+           (callback_ != nullptr && !withdrawn_ && Clock::now() >= asked_at_ + covered_after);
   }
 
   bool wait_for_display() override {
     std::unique_lock lock{listener_->mutex()};
-    return done_.wait_until(lock, asked_at_ + covered_after,
-                            [this] { return callback_ == nullptr; });
+    // No callback comes until the next commit, but frames that present nothing must not spin.
+    const TimePoint limit = asked_at_ + (withdrawn_ ? 8ms : covered_after);
+    return done_.wait_until(lock, limit, [this] { return callback_ == nullptr; }) || withdrawn_;
+  }
+
+  void withdraw() override {
+    const std::lock_guard lock{listener_->mutex()};
+    withdrawn_ = callback_ != nullptr && asked_frame_ == last_frame_;
   }
 
   bool take_lost_frame() override {
@@ -76,7 +83,9 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
     // The toolkit's events let go of that lock, so no present may find the window half hidden.
     if (visible == false) set_mapped(false);
     by_toolkit();
-    if (visible == true) set_mapped(true);
+    if (visible != true) return;
+    set_mapped(true);
+    redraw_();  // A frame that the toolkit's own event asked for may have come too soon.
   }
 
   // The frames of a window that is not yet shown are dropped, and no callback comes for those.
@@ -109,6 +118,8 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
         }};
     const std::lock_guard lock{listener_->mutex()};
     if (!mapped_) return false;
+    last_frame_ = frame;
+    if (std::exchange(withdrawn_, false) && callback_ != nullptr) end_callback();
     if (callback_ != nullptr) return true;
     callback_ = wl_surface_frame(surface_);
     wl_callback_add_listener(callback_, &on_done, this);
@@ -161,6 +172,8 @@ class WaylandWindow final : public NativeWindow, DisplayClock {
   wl_callback* callback_ = nullptr;
   TimePoint asked_at_{};
   std::uint64_t asked_frame_ = 0;
+  std::uint64_t last_frame_ = 0;
+  bool withdrawn_ = false;  // The request for the callback was not committed.
   bool was_shown_ = false;  // Since the program last hid it.
   bool mapped_ = false;
   bool lost_frame_ = false;

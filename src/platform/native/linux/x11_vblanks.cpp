@@ -62,6 +62,15 @@ class PresentVblanks final : public Vblanks {
     return vblank;
   }
 
+  // The server would keep an event for each of the driver's presents.
+  void rest() override {
+    if (X11Errors::connection_is_lost()) return;
+    const QuietPipes quiet;
+    connection_.reset();
+    asked_at_.reset();
+    tried_ = false;
+  }
+
  private:
   void connect() {
     try {

@@ -22,7 +22,8 @@ struct Findings {
 class Check final : public ms::Application {
  public:
   Check(Findings& findings, ms::Duration settling, ms::Duration measuring)
-      : Application({.window = {.title = "Display check", .size = {480, 120}}}),
+      : Application({.window = {.title = "Display check: keep this in view for ten seconds",
+                                .size = {480, 120}}}),
         findings_(findings),
         settling_(settling),
         length_(settling + measuring) {
@@ -97,11 +98,10 @@ void print(const Findings& ours, const Findings& usual) {
   row("input to swap", in_ms(ours.end.input_to_swap), in_ms(usual.end.input_to_swap));
   row("input to picture", in_ms(ours.end.input_to_picture), in_ms(usual.end.input_to_picture));
   row("missed refreshes", missed(ours), missed(usual));
-  if (ours.end.input_to_picture.samples == 0) {
-    fmt::print("\nThis display does not tell when it shows a frame.\n");
-  }
   if (ours.was_hidden || usual.was_hidden) {
     fmt::print("\nThe window was hidden for a while. Keep it in view, and run this again.\n");
+  } else if (ours.end.input_to_picture.samples == 0) {
+    fmt::print("\nThis display does not tell when it shows a frame.\n");
   }
 }
 
@@ -113,6 +113,9 @@ std::unique_ptr<ms::Application> ms::create_application(Arguments arguments) {
     const Launch launch{[&](Options& options) {
       flags(options);
       options.just_in_time = just_in_time;
+      options.on_demand = false;
+      options.frame_rate.reset();
+      options.window.vsync = true;
     }};
     Findings findings;
     Check{findings, settling, 3s}.run();

@@ -131,6 +131,8 @@ TimePoint Window::wait_for_frame() {
     os::make_thread_punctual();
   }
   auto& [schedule, alarm, plan, due] = *surface_->own_loop;
+  // If the last frame was not swapped, then nothing has held the loop back.
+  const bool needs_limiter = plan && plan->kind != detail::FramePlan::Kind::timed;
   for (;;) {
     const TimePoint now = Clock::now();
     const bool visible = !surface_->is_covered() && !state().minimized;
@@ -138,7 +140,7 @@ TimePoint Window::wait_for_frame() {
                           .clock = surface_->clock(),
                           .refresh_rate = refresh_rate_,
                           .monitor = monitor_,
-                          .main_visible = visible,
+                          .main_visible = visible && !needs_limiter,
                           .any_visible = visible},
                          now);
     if (const auto started = alarm.poll(plan->start, now)) {
@@ -152,8 +154,10 @@ TimePoint Window::wait_for_frame() {
 }
 
 void Window::swap_buffers() {
-  surface_->has_context || !surface_->can_present() ? require_context("swap_buffers()")
-                                                    : require_own_loop("swap_buffers()");
+  surface_->has_context ? require_context("swap_buffers()") : require_own_loop("swap_buffers()");
+  if (!surface_->can_present()) {
+    throw UsageError("swap_buffers() needs a GL context, or a presenter from set_presenter().");
+  }
   detail::Surface::OwnLoop* const loop = surface_->own_loop.get();
   const auto plan = loop != nullptr ? std::exchange(loop->plan, {}) : std::nullopt;
   detail::PresentTimes times{.due = plan ? loop->due : TimePoint{}, .updated = Clock::now()};
@@ -191,7 +195,8 @@ void Window::require_context(const char* call) const {
   if (surface_->is_current()) return;
   require_ready(call);
   detail::throw_wrong_thread(call, "the thread where this window's context is current",
-                             "Call it in a draw or on the GL queue, or call make_current() first.");
+                             mirrors_events_ ? "Call make_current() there first."
+                                             : "Call it in a draw or on the GL queue.");
 }
 
 }  // namespace mainspring

@@ -24,12 +24,13 @@ FramePlan FrameSchedule::next(const Conditions& conditions, TimePoint now) {
                  .monitor = conditions.monitor,
                  .just_in_time = conditions.just_in_time});
   const Duration period = pacer_.forecast().period;
-  const bool below_display = conditions.frame_rate > 0.0 && wanted * to_seconds(period) < 0.98;
+  const bool below_display = conditions.frame_rate > 0.0 && wanted != conditions.refresh_rate &&
+                             wanted * to_seconds(period) < 0.995;
   pacer_rules_ = conditions.vsync && conditions.main_visible && !below_display;
   gl_was_behind_ = conditions.gl_is_behind;
 
+  if (!conditions.main_visible) misses_.pause();
   if (!conditions.any_visible) {
-    last_picture_.reset();
     return limit_to(wanted > 0 ? std::min(wanted, hidden_rate) : hidden_rate, now);
   }
   FramePlan plan = pacer_rules_ ? pacer_.plan(now) : FramePlan{.kind = FramePlan::Kind::limited};
@@ -75,23 +76,16 @@ TimePoint FrameSchedule::began(const FramePlan& plan, TimePoint now) {
   } else if (pacer_rules_) {
     pacer_.began(plan);
   }
-  return pacer_.picture_of(plan, now);
+  // An earlier guess may have been too late, but time must not run backwards.
+  return expected_ = std::max(
+             {pacer_.picture_of(plan, now), now, expected_ + plan.period / 2 + Duration{1}});
 }
 
 std::uint64_t FrameSchedule::presented(const FramePlan& plan, const PresentTimes& times,
                                        Duration drawing, bool newer_begun) {
   gl_time_ = drawing + times.returned - times.drawn;
   const Forecast forecast = pacer_.presented(plan, times, newer_begun);
-
-  const bool limited = plan.kind == FramePlan::Kind::limited;
-  std::optional<TimePoint> picture;
-  if (limited || forecast.locked) picture = limited ? plan.start : forecast.picture;
-  const Duration period = limited ? plan.period : forecast.period;
-  const bool was_limited = std::exchange(last_kind_, plan.kind) == FramePlan::Kind::limited;
-  const auto before = std::exchange(last_picture_, picture);
-  if (!picture || !before || limited != was_limited) return 0;
-  return static_cast<std::uint64_t>(
-      std::max<std::int64_t>(0, (*picture - *before - period / 2) / period));
+  return misses_.count(plan, times, forecast);
 }
 
 std::optional<TimePoint> FrameAlarm::poll(TimePoint start, TimePoint now) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "mainspring/timing/frame_limiter.hpp"
+#include "timing/miss_counter.hpp"
 #include "timing/pacer.hpp"
 
 namespace mainspring::detail {
@@ -47,8 +48,8 @@ class FrameSchedule {
   TimePoint last_start_{};
   Duration gl_time_{};
 
-  std::optional<TimePoint> last_picture_;
-  FramePlan::Kind last_kind_{};
+  TimePoint expected_{};  // The last frame's display time.
+  MissCounter misses_;
 };
 
 /// Wakes a loop exactly when its frame is to start.

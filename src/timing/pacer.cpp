@@ -97,6 +97,9 @@ TimePoint Pacer::picture_of(const FramePlan& plan, TimePoint start) const noexce
   if (plan.target != TimePoint{}) {
     return std::max(plan.target, grid_.locked() ? grid_.next(start + costs_.typical()) : start);
   }
+  if (grid_.locked())
+    return grid_.next(start + costs_.typical() +
+                      (deadline_.has_tried() ? deadline_.enough() : 0ns));
   return start + (to_picture_ > 0ns && display_.clock != nullptr ? to_picture_ : forecast().period);
 }
 

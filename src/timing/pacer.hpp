@@ -92,6 +92,8 @@ class Pacer {
 
   void listen() noexcept;
   void hear(const Refresh& refresh) noexcept;
+  [[nodiscard]] std::int64_t periods_until(const Refresh& refresh,
+                                           const Flight& shown) const noexcept;
   void on_lock(const Refresh& refresh) noexcept;
   void judge(const Flight& shown, TimePoint picture) noexcept;
   void end_probe(bool as_expected) noexcept;

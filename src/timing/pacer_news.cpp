@@ -38,7 +38,7 @@ void Pacer::hear(const Refresh& refresh) noexcept {
   const bool expected = was_locked && shown != nullptr && shown->picture != TimePoint{};
   const Duration lateness = expected ? refresh.time - shown->picture : 0ns;
   if (shown != nullptr && terms_.tells == Tells::each_frame) {
-    if (!was_locked && shown->held_back && refresh.frame == told_ + 1) sighting.periods = 1;
+    if (!was_locked) sighting.periods = periods_until(refresh, *shown);
     sighting.may_have_moved = (!shown->in_time || shown->trial) && lateness > grid_.tolerance();
   } else if (shown == nullptr) {
     sighting.may_have_moved = guessed_;
@@ -71,6 +71,16 @@ void Pacer::hear(const Refresh& refresh) noexcept {
                      : void(picture_ = grid_.nearest(picture_));
   }
   if (shown != nullptr) shown->picture = refresh.time;
+}
+
+/// Since the last refresh that was told of, or 0 if that is unknown. It is for learning the grid.
+std::int64_t Pacer::periods_until(const Refresh& refresh, const Flight& shown) const noexcept {
+  if (refresh.periods > 0 || refresh.frame != told_ + 1) return refresh.periods;
+  if (shown.held_back && shown.kind != FramePlan::Kind::limited) return 1;
+  const Duration interval = refresh.time - grid_.last_sighting();
+  if (refresh.period <= 0ns || interval > 1s) return 0;
+  const std::int64_t periods = (interval + refresh.period / 2) / refresh.period;
+  return std::chrono::abs(interval - periods * refresh.period) < refresh.period / 32 ? periods : 0;
 }
 
 void Pacer::on_lock(const Refresh& refresh) noexcept {

@@ -31,6 +31,8 @@ class RefreshGrid {
   /// Whether it knows the grid. It forgets by itself when sightings stop fitting.
   [[nodiscard]] bool locked() const noexcept { return locked_; }
   [[nodiscard]] Duration period() const noexcept { return period_; }
+  /// Whether it has measured an interval, so that `period` is at least roughly right.
+  [[nodiscard]] bool has_period() const noexcept { return earlier_.periods + recent_.periods > 0; }
   [[nodiscard]] bool has_stated_period() const noexcept { return period_ == stated_; }
   /// How much later than its refresh a sighting may be, by jitter alone.
   [[nodiscard]] Duration tolerance() const noexcept;

@@ -82,15 +82,19 @@ Duration SwapClock::on_present(const PresentTimes& times, const Forecast& before
   return depth_ == 0 ? 0ns : hand_overs_.least();
 }
 
+/// Whether two witnesses agree on it: the vblanks, and the system's report.
+bool SwapClock::rate_is_sure(const Forecast& now) const {
+  return vblanks_.grid().has_period() && agree(vblanks_.grid().period(), now.reported_period);
+}
+
 // A present that copies its pixels is slow too. That shows when no grid comes of such presents, and
 // they run far ahead of the display.
 void SwapClock::on_wait(const PresentTimes& times, const Forecast& before) {
-  const RefreshGrid& vblanks = vblanks_.grid();
-  const bool rate_is_sure = vblanks.locked() && agree(vblanks.period(), before.reported_period);
   booked_until_ =
       before.locked ? TimePoint{} : std::max(booked_until_, times.began) + before.period;
   run_ = 0;
-  if (booked_until_ - times.returned > (rate_is_sure ? deepest_queue + 3 : 64) * before.period) {
+  if (booked_until_ - times.returned >
+      (rate_is_sure(before) ? deepest_queue + 3 : 64) * before.period) {
     assume_for_now(Waits::never, times.returned);
   }
 }
@@ -128,14 +132,14 @@ void SwapClock::follow_vblanks(const Forecast& before) {
                          to_seconds(vblanks.locked() ? vblanks.period() : before.reported_period);
   skips_refreshes_ = depth_ == 0 && periods > 1.5 && std::abs(periods - std::round(periods)) < 0.1;
 
-  if (!vblanks.locked()) {
+  if (presents_tell() && before.locked && periods < 0.55 && rate_is_sure(before)) {
+    assume_for_now(Waits::never, returned_);  // Presents outrun the display.
+  } else if (!vblanks.locked()) {
     // They have stopped, or changed their rate.
     if (uses_vblanks_) assume(waits_ == Waits::never ? Waits::never : Waits::unknown);
   } else if (!presents_tell() ||
              (before.locked && depth_ && agree(before.period, vblanks.period()))) {
     uses_vblanks_ = true;
-  } else if (before.locked && periods < 0.55 && agree(vblanks.period(), before.reported_period)) {
-    assume_for_now(Waits::never, returned_);  // Two witnesses say that presents outrun the display.
   }
 }
 

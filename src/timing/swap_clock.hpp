@@ -33,6 +33,7 @@ class SwapClock final : public DisplayClock {
   [[nodiscard]] bool presents_tell() const noexcept {
     return waits_ == Waits::unknown || waits_ == Waits::in_present;
   }
+  [[nodiscard]] bool rate_is_sure(const Forecast& now) const;
   void assume(Waits waits) noexcept;
   void assume_for_now(Waits waits, TimePoint now) noexcept;
   void on_wait(const PresentTimes& times, const Forecast& before);

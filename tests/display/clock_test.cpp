@@ -17,8 +17,10 @@ IN_EVERY_MODE(Clocked);
 TEST_P(Clocked, TheSystemsClockGivesThePeriodAndEachFrameItsDisplayTime) {
   Script app{on_display()};
   ms::TimePoint last_start{};
+  ms::TimePoint last_shown{};
   app.update = [&](ms::Frame& frame) {
     EXPECT_GT(frame.display_time(), std::exchange(last_start, ms::Clock::now()));
+    EXPECT_GT(frame.display_time(), std::exchange(last_shown, frame.display_time()));
     frame.draw([](ms::Gpu& gpu) { Gl{gpu}.clear({0, 0, 255, 255}); });
   };
   app.run_beside([&] {

@@ -85,8 +85,9 @@ bool hand_made_loop_works(int& open) {
     platform->run_once({});
     window->swap_buffers();
   }
+  for (int unswapped = 0; unswapped < 3; ++unswapped) window->wait_for_frame();
   // However slow the machine, no frame may come before its slot.
-  return presents == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{166};
+  return presents == 11 && ms::Clock::now() - start >= std::chrono::milliseconds{216};
 }
 
 }  // namespace

@@ -207,6 +207,31 @@ TEST(FrameSchedule, HoldsALimitBelowTheDisplaysRateAndThirtyWhileHidden) {
   }
 }
 
+TEST(FrameSchedule, CountsNoMissesWhileHiddenAndAllThoseOfASlowProgram) {
+  for (const TrueClock clock : {TrueClock::absent, TrueClock::right}) {
+    Simulation display{{.clock = clock}};
+    display.run(600);
+    display.reported_misses = 0;
+    for (const bool visible : {false, true}) {
+      display.visible = visible;
+      display.run(100);
+    }
+    EXPECT_LE(display.reported_misses, 1U);
+
+    Simulation slow{{.clock = clock}};
+    slow.cpu = [] { return 40ms; };
+    slow.run(100);
+    EXPECT_NEAR(static_cast<double>(slow.reported_misses), 140, 8);
+  }
+}
+
+TEST(FrameSchedule, ALimitJustBelowTheDisplaysRateHolds) {
+  Simulation display{{.clock = TrueClock::right}};
+  display.frame_rate = 59;
+  EXPECT_NEAR(display.settled().rate, 59, 0.01);
+  EXPECT_EQ(display.pacer().forecast().period, display.period);
+}
+
 TEST(FrameSchedule, CountsTheRefreshesThatASlowFrameMisses) {
   for (const Wait wait : both_waits) {
     Simulation display{{.wait = wait}};

@@ -15,6 +15,7 @@ struct Presenter {
   /// here: the library can then tell when the display refreshed.
   std::function<void()> acquire{};
   /// Blocks until the GPU has done the frame's work, so that the library can allow for that time.
+  /// It is left out where that would cost speed, so do not rely on it to synchronise.
   std::function<void()> finish{};
   /// Takes the place of `present` for a frame that is not shown. On Wayland, make a new Vulkan
   /// swapchain before the next present: an old one may wait for ever for a frame that was dropped.

@@ -102,8 +102,9 @@ class Window final : public std::enable_shared_from_this<Window> {
   /// As last set.
   [[nodiscard]] std::string title() const;
   [[nodiscard]] bool vsync() const noexcept { return vsync_; }
-  /// That of its monitor, in hertz, as the system reports it: often a whole number, and 60 if it
-  /// does not say. `FrameStatistics::refresh_period` is exact.
+  /// That of its monitor, in hertz, as the system reported it when the window came there: often a
+  /// whole number, and 60 if it does not say. `FrameStatistics::refresh_period` is exact and
+  /// current.
   [[nodiscard]] double refresh_rate() const noexcept { return refresh_rate_; }
   [[nodiscard]] bool supports(Feature feature) const noexcept;
 

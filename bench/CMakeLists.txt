@@ -33,7 +33,9 @@ find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
 target_compile_definitions(bench_runtime PRIVATE
   COMPILER="${CMAKE_CXX_COMPILER}" OUR_HEADERS="${PROJECT_SOURCE_DIR}/include"
   SPDLOG_HEADERS="${SPDLOG_INCLUDE_DIR}")
-foreach(suite events logging pacing)
+mainspring_program(bench_pacing LINK bench_support PkgConfig::epoxy SOURCES pacing/loading.cpp pacing/main.cpp)
+target_include_directories(bench_pacing PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+foreach(suite events logging)
   mainspring_program(bench_${suite} LINK bench_support SOURCES ${suite}/main.cpp)
 endforeach()
 

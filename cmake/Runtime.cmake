@@ -7,18 +7,19 @@ mainspring_library(mainspring
     events/event.cpp events/input.cpp events/mailbox.cpp
     timing/cadence.cpp timing/compositor_clock.cpp timing/deadline.cpp timing/frame_limiter.cpp
     timing/frame_schedule.cpp timing/pacer.cpp timing/pacer_news.cpp
-    timing/refresh_grid.cpp timing/statistics.cpp timing/swap_clock.cpp
+    timing/refresh_grid.cpp timing/statistics.cpp timing/step_clock.cpp timing/swap_clock.cpp
     platform/checks.cpp platform/dialog_thread.cpp platform/gl_presenter.cpp platform/picture.cpp
     platform/platform.cpp
     platform/quit_signals.cpp platform/surface.cpp platform/window.cpp platform/window_setters.cpp
     platform/window_state.cpp platform/${os_family}/signal_handlers.cpp
     backends/glfw/gamepad_tracker.cpp backends/glfw/glfw.cpp backends/glfw/glfw_backend.cpp
-    backends/glfw/glfw_input.cpp backends/glfw/glfw_monitors.cpp backends/glfw/glfw_window.cpp
+    backends/glfw/glfw_input.cpp backends/glfw/glfw_layout.cpp backends/glfw/glfw_monitors.cpp backends/glfw/glfw_window.cpp
     backends/glfw/glfw_window_changes.cpp backends/glfw/${os}/system.cpp
     backends/headless/headless_backend.cpp
     app/application.cpp app/drain.cpp app/draw_stream.cpp app/driver.cpp app/frame.cpp
     app/frame_loop.cpp app/frame_run.cpp app/gl_role.cpp app/gpu.cpp app/layer_stack.cpp app/run.cpp
-    app/runtime.cpp app/runtime_setup.cpp app/shutdown.cpp app/watchdog.cpp app/window_set.cpp
+    app/runtime.cpp app/runtime_setup.cpp app/shutdown.cpp app/time_control.cpp app/watchdog.cpp
+    app/window_set.cpp
   PUBLIC mainspring::dispatch
   PRIVATE glfw)
 set_target_properties(mainspring_mainspring PROPERTIES OUTPUT_NAME mainspring)

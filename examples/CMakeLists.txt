@@ -21,11 +21,12 @@ mainspring_program(hello SOURCES hello.cpp LINK mainspring::mainspring PkgConfig
 mainspring_program(bare SOURCES bare.cpp LINK mainspring::mainspring PkgConfig::epoxy)
 mainspring_program(events SOURCES events.cpp LINK ${usual} nlohmann_json::nlohmann_json)
 mainspring_program(display_check SOURCES display_check.cpp LINK ${usual})
+mainspring_program(camera SOURCES camera.cpp LINK ${usual})
 mainspring_program(sandbox SOURCES sandbox.cpp LINK ${usual})
 mainspring_program(windows SOURCES windows.cpp LINK ${usual})
 mainspring_program(snow SOURCES snow/main.cpp snow/painter.cpp snow/weather.cpp LINK ${usual})
 
-example_parts(breakout_parts breakout/breakout.cpp breakout/game.cpp)
+example_parts(breakout_parts breakout/breakout.cpp breakout/canvas.cpp breakout/game.cpp breakout/menu.cpp)
 mainspring_program(breakout SOURCES breakout/main.cpp LINK ${usual} breakout_parts)
 
 if(TARGET mainspring::imgui)

@@ -62,7 +62,7 @@ mainspring_warnings(random_program)
 
 mainspring_tests(headless_tests LINK mainspring::mainspring random_program SOURCES
   app/construction_test.cpp app/drawing_test.cpp app/layers_test.cpp app/loop_test.cpp
-  app/shutdown_test.cpp events/events_test.cpp platform/nested_loop_test.cpp
+  app/loading_test.cpp app/shutdown_test.cpp app/time_test.cpp events/events_test.cpp platform/nested_loop_test.cpp
   platform/presenter_test.cpp platform/window_test.cpp platform/windows_macros_test.cpp replay/driver_test.cpp
   timing/clocks_test.cpp)
 set_source_files_properties(platform/windows_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -93,7 +93,7 @@ add_library(simulation OBJECT timing/random_displays.cpp timing/simulated_displa
 target_link_libraries(simulation PUBLIC mainspring::mainspring test_support)
 mainspring_warnings(simulation)
 mainspring_tests(pacing_tests LINK simulation SOURCES
-  timing/displays_test.cpp timing/pacer_test.cpp timing/random_displays_test.cpp)
+  timing/displays_test.cpp timing/pacer_test.cpp timing/random_displays_test.cpp timing/steps_test.cpp)
 if(sanitized OR WIN32)
   target_compile_definitions(pacing_tests PRIVATE RANDOM_DISPLAYS=100)
 else()

@@ -21,7 +21,7 @@ set(rules
   "^src/app/frame_" "runtime" "the frame loop is given its parts"
   "^src/timing/(pacer|frame_schedule|deadline)" "(Swap|Compositor)Clock|(swap|compositor)_clock"
     "the pacer works with any display clock"
-  "^src/timing/(pacer|frame_schedule|deadline|.*_clock|refresh_grid|vblank)" "Clock::now"
+  "^src/timing/(pacer|frame_schedule|deadline|.*_clock|refresh_grid|vblank|loading_budget)" "Clock::now"
     "pacing never reads the time, so that it can be simulated")
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/include/*pp" "${ROOT}/src/*pp")

@@ -18,6 +18,7 @@ void compare(Report& report, const Scenario& scenario) {
     return [&scenario, loop, suffixes] {
       Trial trial = scenario.trial;
       trial.loop = loop;
+      if (loop == "ours_with_no_update") trial.loop = "frame", trial.work = "0";
       Figures rows;
       for (const auto& [name, value] : run_trial(trial)) {
         for (const std::string& suffix : suffixes) rows[name + suffix] = value;
@@ -37,6 +38,15 @@ void compare(Report& report, const Scenario& scenario) {
   report.compare(measures, contenders);
 }
 
+Scenario game_on(const std::string& display, const std::string& suffix) {
+  return {.ours = {{"frame", "_step" + suffix}},
+          .trial = {.display = display, .seconds = 6, .program = "game"},
+          .measures = {{"input_to_present_mean", "ms"},
+                       {"input_to_present_p99", "ms"},
+                       {"input_to_full_speed", "ms"},
+                       {"uneven_steps", "%"}}};
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -53,12 +63,16 @@ int main(int argc, char** argv) {
                      .peers = {"glfw", "glfw_finish", "sdl3", "sdl3_double_buffer",
                                "frame_callback", "tuned"}});
   }
+  for (const auto& [display, suffix] : compositors) compare(report, game_on(display, suffix));
+  compare(report, game_on("xwayland", "_xwayland"));
+  compare(report, {.ours = {{"frame", "_late_pointer"},
+                            {"split", "_late_pointer_split"},
+                            {"single", "_late_pointer_single"}},
+                   .trial = {.work = "12", .program = "pointer"},
+                   .peers = {"glfw", "glfw_polls_again", "ours_with_no_update"}});
   for (const Scenario& scenario : std::vector<Scenario>{
            {{{"frame", "_xwayland"}}, {.display = "xwayland"}, {"glfw", "glfw_sleep"}},
-           {{{"split", "_split"},
-             {"single", "_single"},
-             {"swap_returns", "_swap_returns"},
-             {"swap_returns_stepped", "_swap_returns_stepped"}}},
+           {{{"split", "_split"}, {"single", "_single"}, {"swap_returns", "_swap_returns"}}},
            {{{"frame", "_8ms"}}, {.work = "8"}},
            {{{"frame", "_14ms"}}, {.work = "14"}},
            {{{"frame", "_random_work"}}, {.work = "random"}},

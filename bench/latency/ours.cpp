@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "latency/game.hpp"
 #include "latency/keyboard.hpp"
 #include "latency/plain_backend.hpp"
 #include "vulkan/swapchain.hpp"
@@ -23,7 +24,7 @@ ms::Options options_for(Probe& probe, const std::string& variant) {
   ms::Options options{.window = {.size = {window_width, window_height}},
                       .threads = ms::from_name<ms::Threads>(variant).value_or(ms::Threads::frame)};
   if (variant == "vulkan") options.window.gl.api = ms::GlApi::none;
-  if (variant.starts_with("swap_returns")) {
+  if (variant == "swap_returns") {
     options.platform = [&probe] { return ms::Platform::make<PlainBackend>(probe); };
   }
   return options;
@@ -33,10 +34,6 @@ class Measured final : public ms::Application {
  public:
   Measured(Probe& probe, const std::string& variant)
       : Application(options_for(probe, variant)), probe_(probe) {
-    struct Stepped final : ms::Layer {
-      void on_step(ms::Step& step) override { keep(step.input().down(ms::Key::space)); }
-    };
-    if (variant.ends_with("stepped")) push_layer<Stepped>();
     instrument(window(), probe);
     if (variant != "vulkan") return;
     swapchain_.emplace(vulkan_extensions(), window());
@@ -46,16 +43,27 @@ class Measured final : public ms::Application {
   }
 
  private:
+  void on_step(ms::Step& step) override { game_.step(step.input().presses(ms::Key::space)); }
+
   void on_update(ms::Frame& frame) override {
     if (frame.input().pressed(ms::Key::escape)) quit();
     presses_ += frame.input().presses(ms::Key::space);
-    frame.draw([this, presses = presses_, started = probe_.update()](ms::Gpu& gpu) {
-      if (!swapchain_) return probe_.draw(presses, started);
-      probe_.mark(presses, started);
-      swapchain_->draw(gpu.framebuffer_size(), {0, 0, static_cast<float>(presses % 2)});
-    });
+    const Probe::Seen seen = probe_.program == "game"
+                                 ? game_.draw(frame.interpolation(), frame.delta_seconds())
+                                 : Probe::Seen{presses_};
+    frame.draw(
+        [this, seen, pointer = frame.input().pointer(), started = probe_.update()](ms::Gpu& gpu) {
+          if (probe_.program == "pointer") {
+            return probe_.draw({static_cast<int>(std::lround(pointer.x + gpu.late_pointer().x))},
+                               started);
+          }
+          if (!swapchain_) return probe_.draw(seen, started);
+          probe_.mark(seen, started);
+          swapchain_->draw(gpu.framebuffer_size(), {0, 0, static_cast<float>(seen.presses % 2)});
+        });
   }
 
+  Game game_;
   Probe& probe_;
   int presses_ = 0;
   std::optional<Swapchain> swapchain_;
@@ -81,7 +89,7 @@ void run_own_loop(Probe& probe) {
       input.advance();
       for (const ms::Event& event : events) input.apply(event);
       presses += input.presses(ms::Key::space);
-      probe.draw(presses, probe.update());
+      probe.draw({presses}, probe.update());
       window->swap_buffers();
     }
     window->release_context();

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "latency/game.hpp"
 #include "latency/glfw_wayland.hpp"
 #include "latency/keyboard.hpp"
 #include "latency/tuned_loop.hpp"
@@ -12,19 +13,38 @@ namespace {
 
 std::atomic<int> presses = 0;
 std::atomic<bool> escaped = false;
+int pointer_x = 0;
 
 void press(std::uint32_t code) {
   if (code == KEY_SPACE) ++presses;
   if (code == KEY_ESC) escaped = true;
 }
 
-void update_and_draw(Probe& probe) {
-  const int seen = presses;
-  probe.draw(seen, probe.update());
+/// The usual accumulator: it runs the steps that have ended, and blends the last two.
+Probe::Seen play() {
+  static Game game;
+  static ms::TimePoint before = ms::Clock::now();
+  static double owed = 0;
+  const ms::TimePoint now = ms::Clock::now();
+  const double delta = ms::to_seconds(now - std::exchange(before, now));
+  owed += delta * Game::step_rate;
+  for (int steps = static_cast<int>(owed); steps > 0; --steps) game.step(presses.exchange(0));
+  owed -= std::floor(owed);
+  return game.draw(owed, delta);
+}
+
+void update_and_draw(
+    Probe& probe, const std::function<void()>& before_draw = [] {}) {
+  const Probe::Seen seen = probe.program == "game" ? play() : Probe::Seen{presses};
+  const ms::TimePoint started = probe.update();
+  before_draw();
+  probe.draw(probe.program == "pointer" ? Probe::Seen{pointer_x} : seen, started);
 }
 
 /// Polls, updates, draws and swaps. `wait` comes before each poll.
-void run_glfw(Probe& probe, int swap_interval, const std::function<void()>& wait) {
+void run_glfw(
+    Probe& probe, int swap_interval, const std::function<void()>& wait,
+    const std::function<void()>& before_draw = [] {}) {
   glfwInitHint(GLFW_PLATFORM, probe.on_x11() ? GLFW_PLATFORM_X11 : GLFW_PLATFORM_WAYLAND);
   glfwInit();
   GLFWwindow* const window =
@@ -35,10 +55,13 @@ void run_glfw(Probe& probe, int swap_interval, const std::function<void()>& wait
     if (key == GLFW_KEY_SPACE && action == GLFW_PRESS) press(KEY_SPACE);
     if (key == GLFW_KEY_ESCAPE) press(KEY_ESC);
   });
+  glfwSetCursorPosCallback(window, [](GLFWwindow*, double x, double /*y*/) {
+    pointer_x = static_cast<int>(std::lround(x));
+  });
   if (!probe.on_x11()) probe.attach(glfwGetWaylandDisplay(), glfwGetWaylandWindow(window));
   while (!escaped) {
     glfwPollEvents();
-    update_and_draw(probe);
+    update_and_draw(probe, before_draw);
     glfwSwapBuffers(window);
     wait();
   }
@@ -78,6 +101,11 @@ bool run_peer(Probe& probe, const std::string& name) {
   const auto sleep = [&] { std::this_thread::sleep_until(next += 1'000'000'000ns / 60); };
   const std::map<std::string, std::function<void()>> peers{
       {"glfw", [&] { run_glfw(probe, 1, [] {}); }},
+      {"glfw_polls_again",
+       [&] {
+         run_glfw(
+             probe, 1, [] {}, glfwPollEvents);
+       }},
       {"glfw_finish", [&] { run_glfw(probe, 1, [] { glFinish(); }); }},
       {"glfw_sleep", [&] { run_glfw(probe, 1, sleep); }},
       {"frame_callback", [&] { run_glfw(probe, 0, [&] { probe.wait_for_callback(); }); }},

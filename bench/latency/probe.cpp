@@ -49,8 +49,8 @@ ms::TimePoint Probe::update() {
   return started;
 }
 
-void Probe::mark(int presses_seen, ms::TimePoint started) {
-  frames_.push_back({presses_seen, started});
+void Probe::mark(Seen seen, ms::TimePoint started) {
+  frames_.push_back({seen, started});
   if (frames_.size() == 30) fmt::print(stderr, "ready\n");
   if (on_x11()) return;
 
@@ -76,8 +76,9 @@ void Probe::mark(int presses_seen, ms::TimePoint started) {
       on_feedback, &request, nullptr);
 }
 
-void Probe::draw(int presses_seen, ms::TimePoint started) {
-  mark(presses_seen, started);
+void Probe::draw(Seen seen, ms::TimePoint started) {
+  mark(seen, started);
+  if (program == "pointer") work_for(1ms);
   // Its colour is its number, counted from 1.
   const auto part = [&](int shift) {
     return static_cast<float>(frames_.size() >> shift & 255) / 255;
@@ -131,8 +132,8 @@ void Probe::print() {
   if (on_x11()) read_picture_log();
   for (const Frame& frame : frames_) {
     if (!frame.shown) continue;
-    fmt::print("{} {:.3f} {:.3f}\n", frame.presses, in_ms(frame.started.time_since_epoch()),
-               in_ms(frame.shown->time_since_epoch()));
+    fmt::print("{} {} {} {:.3f} {:.3f}\n", frame.seen.presses, frame.seen.settled, frame.seen.steps,
+               in_ms(frame.started.time_since_epoch()), in_ms(frame.shown->time_since_epoch()));
   }
   std::fflush(stdout);
 }

@@ -13,17 +13,24 @@
 /// each frame was shown, and notes how many key presses that frame had seen.
 class Probe {
  public:
+  struct Seen {
+    int presses = 0;  ///< That the picture shows. For a pointer it is the x coordinate.
+    int settled = 0;  ///< In the game: those that have had their full effect,
+    int steps = 0;    ///< and the frame's steps.
+  };
   struct Frame {
-    int presses = 0;
+    Seen seen;
     ms::TimePoint started{};
     bool called_back = false;
     std::optional<ms::TimePoint> shown{};
   };
 
   /// `display` is a kind of tests/rig/with-display. `work` is "random", "spikes", or a number of
-  /// milliseconds.
-  Probe(std::string display, std::string work)
-      : kind_(std::move(display)), work_(std::move(work)) {}
+  /// milliseconds. `what` is the program, as in `Trial`.
+  Probe(std::string display, std::string work, std::string what)
+      : program(std::move(what)), kind_(std::move(display)), work_(std::move(work)) {}
+
+  const std::string program;
 
   [[nodiscard]] bool on_x11() const { return kind_ == "xwayland"; }
   void attach(wl_display* display, wl_surface* surface);
@@ -31,15 +38,15 @@ class Probe {
   /// Does the frame's work on the CPU, and returns when it began.
   ms::TimePoint update();
   /// Marks the frame that the next present commits.
-  void mark(int presses_seen, ms::TimePoint started);
-  /// Marks it, and draws it with GL.
-  void draw(int presses_seen, ms::TimePoint started);
+  void mark(Seen seen, ms::TimePoint started);
+  /// Marks it, and draws it with GL. For a pointer that takes 1 ms.
+  void draw(Seen seen, ms::TimePoint started);
 
   /// Blocks until the frame callback of the last marked frame.
   void wait_for_callback();
   /// With what the compositor has told so far.
   [[nodiscard]] const std::deque<Frame>& frames();
-  /// One line for each frame that was shown: its presses, its start and its picture, in ms.
+  /// One line for each frame that was shown: what it has seen, its start and its picture, in ms.
   void print();
 
  private:
@@ -68,5 +75,5 @@ inline constexpr int window_width = 320;
 inline constexpr int window_height = 240;
 /// Returns false if there is no peer of that name.
 bool run_peer(Probe& probe, const std::string& name);
-/// `variant` is a thread mode, "vulkan", "own_loop", "swap_returns" or "swap_returns_stepped".
+/// `variant` is a thread mode, "vulkan", "own_loop" or "swap_returns".
 void run_ours(Probe& probe, const std::string& variant);

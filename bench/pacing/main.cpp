@@ -1,5 +1,6 @@
 #include <SDL3/SDL.h>
 
+#include "pacing/loading.hpp"
 #include "support/hooked.hpp"
 
 namespace {
@@ -121,5 +122,6 @@ int main(int argc, char** argv) {
   report.compare({"time_per_swap_split_4ms_4ms", "ms"},
                  {{"ours", [] { return time_per_swap(split); }},
                   {"single", [] { return time_per_swap(single); }}});
+  compare_loading(report);
   return report.finish();
 }

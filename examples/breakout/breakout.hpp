@@ -5,8 +5,8 @@
 
 #include "game.hpp"
 
-/// The arrow keys, the pointer or a stick move the paddle. Space, a click or A serves. P or Start
-/// pauses, and F11 is fullscreen.
+/// The arrow keys, the pointer or a stick move the paddle. Space, a click or A serves. Holding S or
+/// X is slow motion. P or Start pauses and shows the options, and F11 is fullscreen.
 class Breakout final : public mainspring::Application {
  public:
   /// With no file it plays a level of its own.
@@ -15,9 +15,8 @@ class Breakout final : public mainspring::Application {
   [[nodiscard]] const Game& game() const { return game_; }
 
  private:
-  class Pause;
-
   mainspring::Task<> load(std::filesystem::path file);
+  void show_menu(bool shown);
   void on_event(mainspring::Event& event) override;
   void on_step(mainspring::Step& step) override;
   void on_update(mainspring::Frame& frame) override;
@@ -26,5 +25,7 @@ class Breakout final : public mainspring::Application {
   Game game_;
   Box ball_before_ = game_.ball;
   Box paddle_before_ = game_.paddle;
-  mainspring::Layer* pause_ = nullptr;
+  bool follows_pointer_ = false;
+  double speed_ = 1;
+  mainspring::Layer* menu_ = nullptr;
 };

@@ -58,6 +58,29 @@ TEST(Breakout, PausingStopsTheBall) {
   EXPECT_LT(breakout->game().ball.y, height);
 }
 
+TEST(Breakout, SlowMotionAndTheMenuSetThePace) {
+  ms::Test<Breakout> breakout;
+  const auto paddle_travel = [&] {
+    const double before = breakout->game().paddle.x;
+    breakout.press(ms::Key::left);
+    breakout.advance(200ms);
+    breakout.release(ms::Key::left);
+    return before - breakout->game().paddle.x;
+  };
+  breakout.press(ms::Key::s);
+  EXPECT_NEAR(paddle_travel(), 16, 0.01);
+  breakout.release(ms::Key::s);
+
+  for (const ms::Key key : {ms::Key::p, ms::Key::left, ms::Key::left, ms::Key::down, ms::Key::right,
+                            ms::Key::down, ms::Key::left, ms::Key::p}) {
+    breakout.tap(key);
+    breakout.step();
+  }
+  EXPECT_EQ(breakout->timing(),
+            (ms::Timing{.frame_rate = 30, .step_rate = 240, .time_scale = 0.5}));
+  EXPECT_NEAR(paddle_travel(), 32, 1.5);
+}
+
 TEST(Breakout, ALevelReadsAsAnEditorSavesIt) {
   EXPECT_EQ(parse_level("\xEF\xBB\xBF#.#\r\n\r\n## \r\n").size(), 4U);
   EXPECT_THROW(std::ignore = parse_level("##\n#x\n"), std::runtime_error);

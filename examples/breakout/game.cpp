@@ -30,15 +30,19 @@ Level parse_level(std::string_view text) {
   return level;
 }
 
+void Game::place_paddle(double middle) {
+  if (is_over()) return;
+  paddle.x = std::clamp(middle - paddle.width / 2, 0.0, width - paddle.width);
+  if (speed_y != 0) return;
+  ball.x = paddle.x + (paddle.width - ball.width) / 2;
+  ball.y = paddle.y - ball.height;
+}
+
 void Game::step(const Controls& controls, double seconds) {
   if (is_over()) return;
-  const double wanted = controls.point ? *controls.point - paddle.width / 2
-                                       : paddle.x + 320 * controls.steer * seconds;
-  paddle.x = std::clamp(wanted, 0.0, width - paddle.width);
-  const double middle = paddle.x + (paddle.width - ball.width) / 2;
+  place_paddle(
+      controls.point.value_or(paddle.x + paddle.width / 2 + 320 * controls.steer * seconds));
   if (speed_y == 0) {
-    ball.x = middle;
-    ball.y = paddle.y - ball.height;
     if (controls.serve) speed_x = 60, speed_y = -200;
     return;
   }
@@ -46,6 +50,7 @@ void Game::step(const Controls& controls, double seconds) {
   fly(ball.x, speed_x, seconds);
   fly(ball.y, speed_y, seconds);
   if (speed_y > 0 && ball.overlaps(paddle)) {  // The further from its middle, the flatter.
+    const double middle = paddle.x + (paddle.width - ball.width) / 2;
     const double angle = (ball.x - middle) / (paddle.width * 0.55);
     const double speed = std::min(std::hypot(speed_x, speed_y) + 4, 380.0);
     speed_x = speed * std::sin(angle);

@@ -36,6 +36,8 @@ struct Game {
   };
 
   void step(const Controls& controls, double seconds);
+  /// A ball that rests on it goes along.
+  void place_paddle(double middle);
   [[nodiscard]] bool is_over() const { return lives == 0 || bricks.empty(); }
 
   Level bricks{};

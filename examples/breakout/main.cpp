@@ -7,7 +7,8 @@
 std::unique_ptr<mainspring::Application> mainspring::create_application(Arguments arguments) {
   std::filesystem::path level;
   return Flags{
-      "Breakout. Arrows, pointer or stick to move. Space serves, P pauses, F11 is fullscreen."}
+      "Breakout. Arrows, pointer or stick to move. Space serves, S is slow motion, P pauses and "
+      "shows the options, and F11 is fullscreen."}
       .add("--level", level, "A text file with rows of # and .")
       .create<Breakout>(arguments, level);
 }

@@ -34,8 +34,37 @@ FrameStatistics Application::statistics() const {
   FrameStatistics statistics = runtime_->loop.statistics();
   statistics.main_backlog = runtime_->platform->queues().main.backlog();
   statistics.frame_backlog = runtime_->frame_queue.backlog();
-  statistics.gl_backlog = runtime_->gl.tasks().backlog();
+  statistics.gl_backlog = runtime_->gl.tasks().backlog() + runtime_->gl.loading_tasks().backlog();
   return statistics;
+}
+
+Timing Application::timing() const { return runtime_->time.read(); }
+
+void Application::set_frame_rate(std::optional<double> frames_a_second) const {
+  runtime_->time.set(&Timing::frame_rate, frames_a_second);
+}
+
+void Application::set_on_demand(bool on_demand) const {
+  runtime_->time.set(&Timing::on_demand, on_demand);
+}
+
+void Application::set_step_rate(double steps_a_second) const {
+  runtime_->time.set(&Timing::step_rate, steps_a_second);
+}
+
+void Application::set_paused(bool paused) const { runtime_->time.set(&Timing::paused, paused); }
+
+void Application::set_time_scale(double scale) const {
+  runtime_->time.set(&Timing::time_scale, scale);
+}
+
+const Input& Application::raw_input() const { return raw_input(window()); }
+
+const Input& Application::raw_input(const Window& window) const {
+  if (!frame_queue().is_current()) {
+    detail::throw_wrong_thread("raw_input()", "the frame thread", "Copy what you need in a hook.");
+  }
+  return runtime_->windows.of(window).raw_input;
 }
 
 const Queue& Application::main_queue() const noexcept { return runtime_->platform->main_queue(); }
@@ -45,6 +74,8 @@ const Queue& Application::dialog_queue() const noexcept {
 }
 
 const GlQueue& Application::gl_queue() const noexcept { return runtime_->gl.queue(); }
+
+const GlQueue& Application::loading_queue() const noexcept { return runtime_->gl.loading_queue(); }
 
 void Application::request_frame() const noexcept { runtime_->control->request_frame(); }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "app/late_pointer.hpp"
 #include "dispatch/failures.hpp"
 #include "mainspring/dispatch/wakeup.hpp"
 #include "mainspring/events/mailbox.hpp"
@@ -23,7 +24,12 @@ class Control {
   Control(Wakeups threads, bool on_demand) : wakeups(std::move(threads)), on_demand_(on_demand) {}
 
   void post(Event event) {
-    mailbox.post(std::move(event));
+    if (const auto* const move = event.get_if<MouseMoved>()) {
+      const Point motion{move->dx, move->dy};
+      late_pointer.post(mailbox, std::move(event), motion);
+    } else {
+      mailbox.post(std::move(event));
+    }
     request_frame();
     if (wakes_for_events_) wakeups.frame->notify();
   }
@@ -34,6 +40,12 @@ class Control {
 
   void request_frame() noexcept {
     if (on_demand_ && !frame_requested_.exchange(true)) wakeups.frame->notify();
+  }
+  /// The timing has changed, so the loop plans anew, and runs one frame in any case.
+  void replan(bool on_demand) noexcept {
+    on_demand_ = on_demand;
+    frame_requested_ = true;
+    wakeups.frame->notify();
   }
   [[nodiscard]] bool wants_frame() const noexcept { return frame_requested_; }
   void begin_frame() noexcept {
@@ -77,9 +89,10 @@ class Control {
 
   const Wakeups wakeups;
   EventMailbox mailbox;
+  LatePointer late_pointer;
 
  private:
-  const bool on_demand_;
+  std::atomic<bool> on_demand_;
   std::atomic<bool> frame_requested_{true};
   std::atomic<bool> wakes_for_events_{false};
   std::atomic<bool> quitting_{false};

@@ -30,6 +30,23 @@ class Driver::Session final : public FrameSource {
     input.now = clock.now();
     first_frame_ = first_frame_.value_or(input.now);
     input.time = input.now - *first_frame_;
+    input.period = cadence_.period();
+  }
+
+  /// When the next frame is due, at the application's frame rate of the moment.
+  TimePoint next_slot(const Application& app) {
+    const double limit = app.timing().frame_rate.value_or(0);
+    const double rate = limit > 0 ? limit : 60;
+    if (rate != cadence_.rate()) {
+      if (slots_ > 0) origin_ += cadence_.time_of(std::exchange(slots_, 1) - 1);
+      cadence_ = Cadence{rate};
+      slots_ = std::max(slots_, cadence_.tick_at(clock.now() - origin_ - 1ns) + 1);
+    }
+    return origin_ + cadence_.time_of(slots_);
+  }
+  void take_slot() noexcept { ++slots_; }
+  void skip_slots_before(TimePoint time) noexcept {
+    slots_ = std::max(slots_, cadence_.tick_at(time - origin_));
   }
 
   /// Events carry the real time, so they are restamped before the manual clock moves on.
@@ -50,28 +67,19 @@ class Driver::Session final : public FrameSource {
   }
 
   ManualClock clock;
-  std::optional<Cadence> cadence;
-  std::int64_t next_slot = 0;
   bool may_run = false;
+  LayoutChanged layout;
   Point pointer;
   detail::ClickCounter clicks;
 
  private:
+  Cadence cadence_{60};
+  TimePoint origin_{};
+  std::int64_t slots_ = 0;  // Those that have passed since the origin.
   std::vector<Event> arrived_;
   std::optional<TimePoint> first_frame_;
   Input held_;
 };
-
-namespace {
-
-/// What a US layout prints on the key. The values of those keys are ASCII.
-char32_t letter_of(Key key) {
-  const auto code = static_cast<char32_t>(key);
-  if (key >= Key::a && key <= Key::z) return code - U'A' + U'a';
-  return key > Key::space && key <= Key::grave_accent ? code : 0;
-}
-
-}  // namespace
 
 Driver::Driver(const std::function<std::unique_ptr<Application>()>& make)
     : session_(std::make_shared<Session>()) {
@@ -86,8 +94,6 @@ Driver::Driver(const std::function<std::unique_ptr<Application>()>& make)
   }
   if (!app_) throw UsageError("There is no application to drive: the function returned null.");
   window_ = app_->window().shared_from_this();
-  const double rate = app_->options().frame_rate.value_or(0);
-  session_->cadence.emplace(rate > 0 ? rate : 60);
   detail::runtime_of(*app_).start();
   pump();
 }
@@ -104,16 +110,18 @@ void Driver::select(Window& window) { window_ = window.shared_from_this(); }
 
 void Driver::send(const EventData& event) {
   require_running("An input call");
-  if (Event{event}.in(Category::gamepad)) return app_->post_event(event);
+  const Event owned{event};
+  if (const auto* const layout = owned.get_if<LayoutChanged>()) session_->layout = *layout;
+  if (owned.in(Category::gamepad)) return app_->post_event(event);
   window_->inject(event);
 }
 
 void Driver::press(Key key) {
-  send(KeyPressed{key, false, session_->hold(key, true), letter_of(key)});
+  send(KeyPressed{key, false, session_->hold(key, true), session_->layout.letter(key)});
 }
 
 void Driver::release(Key key) {
-  send(KeyReleased{key, session_->hold(key, false), letter_of(key)});
+  send(KeyReleased{key, session_->hold(key, false), session_->layout.letter(key)});
 }
 
 void Driver::tap(Key key) {
@@ -147,7 +155,7 @@ void Driver::click(Point point, MouseButton button) {
   release(button);
 }
 
-void Driver::scroll(double dy, double dx) { send(MouseScrolled{dx, dy}); }
+void Driver::scroll(double dy, double dx) { send(MouseScrolled{dx, dy, session_->modifiers()}); }
 
 void Driver::resize(Size size) {
   require_running("resize()");
@@ -211,8 +219,8 @@ void Driver::settle(Duration real_limit) {
   session_->stamp(events);
 }
 
+/// The queues must have settled.
 void Driver::pass_time_until(TimePoint time) {
-  settle();
   session_->clock.advance_to(time, [this] {
     if (!exit_code_) settle();
   });
@@ -226,25 +234,26 @@ void Driver::run_frame() {
 
 void Driver::step(std::uint64_t frames) {
   require_running("step()");
+  settle();
   for (; frames > 0 && !exit_code_; --frames) {
-    pass_time_until(TimePoint{session_->cadence->time_of(session_->next_slot++)});
+    pass_time_until(session_->next_slot(*app_));
+    session_->take_slot();
     run_frame();
   }
 }
 
 void Driver::advance(Duration time) {
   require_running("advance()");
-  const Cadence& cadence = *session_->cadence;
   const detail::Control& control = *detail::runtime_of(*app_).control;
   const TimePoint end = deadline_after(session_->clock.now(), time);
-  while (!exit_code_ && TimePoint{cadence.time_of(session_->next_slot)} <= end) {
-    pass_time_until(TimePoint{cadence.time_of(session_->next_slot++)});
+  settle();
+  while (!exit_code_ && session_->next_slot(*app_) <= end) {
+    pass_time_until(session_->next_slot(*app_));
+    session_->take_slot();
     if (control.wants_frame()) {
       run_frame();
     } else {  // Nothing can happen before the next timer.
-      const TimePoint quiet_until = std::min(end, session_->clock.next_timer());
-      session_->next_slot =
-          std::max(session_->next_slot, cadence.tick_at(quiet_until.time_since_epoch()));
+      session_->skip_slots_before(std::min(end, session_->clock.next_timer()));
     }
   }
   if (!exit_code_) pass_time_until(end);

@@ -5,6 +5,7 @@
 #include "app/gl_role.hpp"
 #include "app/window_set.hpp"
 #include "core/threads.hpp"
+#include "timing/step_clock.hpp"
 
 namespace mainspring {
 
@@ -16,8 +17,19 @@ void detail::Loan::check() const {
       name_));
 }
 
-Frame::Frame(detail::WindowSet& windows, detail::GlRole& gl, const Queue& frame_queue) noexcept
-    : loan_("Frame", frame_queue, gl.queue()), windows_(windows), gl_(gl) {}
+Frame::Frame(detail::WindowSet& windows, const detail::StepClock& steps, detail::GlRole& gl,
+             const Queue& frame_queue) noexcept
+    : loan_("Frame", frame_queue, gl.queue()), windows_(windows), steps_(steps), gl_(gl) {}
+
+Duration Step::time_of(TimePoint stamp) const { return loan_.checked(steps_).time_of(stamp); }
+
+Duration Frame::time_of(TimePoint stamp) const { return stamp - loan_.checked(origin_); }
+
+Duration Frame::step_time() const { return loan_.checked(steps_).shown(); }
+
+Duration Frame::step_time_of(TimePoint stamp) const { return loan_.checked(steps_).time_of(stamp); }
+
+std::uint64_t Frame::skipped_steps() const { return loan_.checked(steps_).skipped(); }
 
 const Input& Step::input() const { return input(*windows_.main_window()); }
 

@@ -19,9 +19,10 @@ FrameLoop::FrameLoop(const Parts& parts)
       windows_(parts.windows),
       gl_(parts.gl),
       layers_(parts.layers),
-      steps_(options_.step_rate, options_.catch_up),
-      frame_(windows_, gl_, queue_.queue()),
-      step_(windows_, queue_.queue(), gl_.queue()) {
+      timing_(parts.time.current()),
+      steps_(parts.time.steps()),
+      frame_(windows_, steps_, gl_, queue_.queue()),
+      step_(windows_, steps_, queue_.queue(), gl_.queue()) {
   presented_.reserve(4);
   for (const auto& tap : options_.taps) {
     if (source_ == nullptr) source_ = dynamic_cast<FrameSource*>(tap.get());
@@ -60,6 +61,7 @@ TimePoint FrameLoop::run_when_due() {
   FramePlan plan = next_plan(now);
   if (control_.is_quitting()) plan.start = std::min(plan.start, now);
   const bool wanted = source_ != nullptr || control_.wants_frame() || control_.is_quitting();
+  gl_.expect_frame(wanted ? plan.start : never);
   if (const auto due = alarm_.poll(wanted ? plan.start : never, now)) {
     run_frame(plan, *due);
     collect_presented();
@@ -95,7 +97,8 @@ FramePlan FrameLoop::make_plan(TimePoint now) {
     any_visible = any_visible || entry->visible();
   }
   const Window& main = *windows_.main_window();
-  return schedule_.next({.frame_rate = options_.frame_rate,
+  return schedule_.next({.frame_rate = timing_.frame_rate,
+                         .on_demand = timing_.on_demand,
                          .just_in_time = options_.just_in_time,
                          .vsync = main.vsync(),
                          .clock = main.surface().clock(),
@@ -113,7 +116,7 @@ void FrameLoop::collect_presented() {
   for (const FinishedFrame& frame : presented_) {
     const std::uint64_t missed =
         schedule_.presented(frame.plan, frame.times, frame.drawing, frame.index + 1 < frames_);
-    meter_.swap(frame, options_.on_demand ? 0 : missed, schedule_.pacer());
+    meter_.swap(frame, missed, schedule_.pacer());
   }
 }
 

@@ -4,12 +4,11 @@
 #include <optional>
 
 #include "app/frame_meter.hpp"
+#include "app/time_control.hpp"
 #include "mainspring/app/frame.hpp"
 #include "mainspring/app/frame_tap.hpp"
 #include "mainspring/app/options.hpp"
 #include "mainspring/dispatch/detail/gate.hpp"
-#include "timing/fixed_step.hpp"
-#include "timing/frame_clock.hpp"
 #include "timing/frame_schedule.hpp"
 
 namespace mainspring::detail {
@@ -31,6 +30,7 @@ class FrameLoop {
     WindowSet& windows;
     GlRole& gl;
     LayerStack& layers;
+    TimeControl& time;
   };
   explicit FrameLoop(const Parts& parts);
 
@@ -69,16 +69,13 @@ class FrameLoop {
   WindowSet& windows_;
   GlRole& gl_;
   LayerStack& layers_;
+  const Timing& timing_;
+  StepClock& steps_;
   bool attached_ = false;
 
   FrameSchedule schedule_;
   FrameAlarm alarm_;
   FrameSource* source_ = nullptr;  // If there is one, it takes the schedule's place.
-
-  FrameClock clock_;
-  FixedStep steps_;
-  TimePoint origin_{};  // Of `FrameInput::time`.
-  std::optional<TimePoint> step_origin_;
 
   std::uint64_t frames_ = 0;
   TimePoint last_stamp_{};

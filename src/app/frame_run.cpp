@@ -33,13 +33,14 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
     deliver(event);
   }
 
+  if (frames_ == 0) frame_.origin_ = input_.now - input_.time;
   frame_.index_ = frames_++;
   frame_.delta_ = input_.time - std::exchange(frame_.time_, input_.time);
   frame_.display_time_ = input_.now + input_.lead;
   if (input_.last || options_.frames == frames_) control_.quit(0);
   frame_.draws_anyway_ = options_.last_picture && control_.is_quitting();
 
-  gl_.begin_frame(*windows_.main_window());
+  gl_.begin_frame(frame_.index_, *windows_.main_window());
   run_hooks();
 
   const bool last = control_.is_quitting();
@@ -56,16 +57,14 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
 
 void FrameLoop::gather_input(const FramePlan& plan, TimePoint picture) {
   windows_.begin_frame();
-  // A probe runs early, but its steps go on as if it did not.
-  input_.now = std::max({Clock::now(), plan.even, source_ != nullptr ? TimePoint{} : input_.now});
-  control_.mailbox.take(input_.events);
+  control_.late_pointer.take(control_.mailbox, frames_, input_.events);
+  input_.now = Clock::now();
   // Threads stamp before they post, so two stamps may have crossed.
   for (Event& event : input_.events) last_stamp_ = event.time = std::max(event.time, last_stamp_);
   input_.now = std::max(input_.now, last_stamp_);
 
-  const TimePoint even = plan.even != TimePoint{} ? plan.even : input_.now;
-  if (frames_ == 0) origin_ = even;
-  input_.time = clock_.advance(even - origin_, plan.period);
+  input_.time = schedule_.advance_time(plan, input_.now);
+  input_.period = plan.period;
   input_.lead = source_ != nullptr ? Duration{} : std::max(picture - input_.now, Duration{});
   input_.covered = windows_.main().covered;
 
@@ -75,8 +74,10 @@ void FrameLoop::gather_input(const FramePlan& plan, TimePoint picture) {
 
 void FrameLoop::deliver(Event& event) {
   if (!admit(event)) return;
+  const bool was_stopped = steps_.is_stopped();
+  windows_.announce(event);
   const bool captured = layers_.dispatch(event);
-  windows_.record(event, captured);
+  windows_.record(event, captured, was_stopped || steps_.is_stopped());
   if (const auto* const request = event.get_if<WindowClose>(); request && !request->kept_open) {
     const WindowId id = event.window != no_window ? event.window : app_.window().id();
     if (const auto* const entry = windows_.find(id)) close(*entry->window);
@@ -109,24 +110,24 @@ void FrameLoop::run_hooks() {
   frame_.interpolation_ = 0;
   layers_.upwards([&](Hooks& hooks) { hooks.on_frame_start(frame_); });
   run_steps();
-  frame_.interpolation_ = steps_.interpolation(input_.time);
+  frame_.interpolation_ = steps_.interpolation();
   layers_.upwards([&](Hooks& hooks) { hooks.on_update(frame_); });
   layers_.downwards([&](Hooks& hooks) { hooks.on_frame_end(frame_); });
 }
 
 void FrameLoop::run_steps() {
-  // A step runs only when it is over in real time too, so that all its input has come.
-  step_origin_ = step_origin_.value_or(input_.now - input_.time);
-  const Duration until = std::min(input_.time, input_.now - *step_origin_);
-  while (const auto due = steps_.next(until)) {
-    windows_.begin_step(*step_origin_ + due->ends);
-    const Cadence& cadence = steps_.cadence();
+  steps_.begin_frame({input_.now, input_.time, input_.period, input_.steps_trail});
+  while (const auto due = steps_.next()) {
+    windows_.begin_step(due->input_until);
     step_.index_ = due->index;
-    step_.time_ = cadence.time_of(static_cast<std::int64_t>(due->index));
-    step_.delta_ = cadence.period();
+    step_.time_ = due->time;
+    step_.delta_ = due->delta;
     const Loan::Term term{step_.loan_};
     layers_.upwards([&](Hooks& hooks) { hooks.on_step(step_); });
+    windows_.end_step();
   }
+  // What is left belongs to the next step, however far off that is.
+  if (!input_.steps_trail) windows_.feed_step(never);
 }
 
 }  // namespace mainspring::detail

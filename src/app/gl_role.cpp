@@ -11,11 +11,15 @@ void DrawTarget::run(FunctionRef<Gpu&> fn) const { gl->run_draw(*this, fn); }
 
 void DrawTarget::defer(JobRef job) const { gl->defer(job); }
 
-GlRole::GlRole(Control& control, const std::shared_ptr<Window>& main, bool own_thread)
+GlRole::GlRole(Control& control, const std::shared_ptr<Window>& main, bool own_thread,
+               std::function<Point(std::uint64_t, WindowId)> read_late_pointer)
     : control_(control),
       own_thread_(own_thread),
       queue_("gl", control.wakeups.gl),
-      handle_(queue_.queue(), *this) {
+      handle_(queue_.queue(), *this),
+      loading_("loading", control.wakeups.gl),
+      loading_handle_(loading_.queue(), *this),
+      read_late_pointer_(std::move(read_late_pointer)) {
   selected_ = gpus_.emplace_back(new Gpu{*this, handle_, main, main->framebuffer_size()}).get();
   if (main->surface().has_context) {
     main->make_current();
@@ -26,20 +30,25 @@ GlRole::GlRole(Control& control, const std::shared_ptr<Window>& main, bool own_t
 
 GlRole::~GlRole() {
   select(*gpus_.front());
-  queue_.serve_to(queue_.position());
-  queue_.seal();
-  queue_.discard();
+  for (PinnedQueue* queue : {&loading_, &queue_}) {
+    queue->serve_to(queue->position());
+    queue->seal();
+    queue->discard();
+  }
   while (!gpus_.empty()) gpus_.pop_back();
 }
 
 void GlRole::take_role(const std::shared_ptr<Wakeup>& wakeup) {
-  if (!handle_.is_current()) queue_.pin(wakeup);
+  for (PinnedQueue* queue : {&queue_, &loading_}) {
+    if (!queue->queue().is_current()) queue->pin(wakeup);
+  }
   calling_gl_ = true;  // As after any make_current().
   select(*gpus_.front());
 }
 
 void GlRole::leave_role() {
   queue_.unpin();
+  loading_.unpin();
   if (current_ == nullptr) return;
   current_->make_current();  // Another application on this thread may have taken its place.
   std::exchange(current_, nullptr)->release_context();
@@ -71,7 +80,32 @@ Gpu* GlRole::find(WindowId window) const noexcept {
   return nullptr;
 }
 
-bool GlRole::serve(TimePoint deadline) {
+TimePoint GlRole::serve(TimePoint deadline) {
+  const bool busy = serve_stream(deadline);
+  const TimePoint next_load = load(busy);
+  return busy ? TimePoint{} : next_load;
+}
+
+/// Returns when the next loading task may run.
+TimePoint GlRole::load(bool stream_is_busy) {
+  if (loading_.backlog() == 0) return never;
+  TimePoint now = Clock::now();
+  if (!budget_.is_owed(now)) {
+    const TimePoint start = stream_is_busy ? never : budget_.next_start(now, next_frame_);
+    if (start > now) return start;
+  }
+  before_gl_calls();
+  do {
+    const TimePoint start = now;
+    loading_.serve_to(loading_.position(), start);  // With no time left, that is one task.
+    budget_.ran((now = Clock::now()) - start);
+  } while (loading_.backlog() > 0 && budget_.is_owed(now));
+  if (!stream_is_busy) after_gl_calls();
+  return {};
+}
+
+/// Returns whether it ran anything.
+bool GlRole::serve_stream(TimePoint deadline) {
   // Read first: a task that was posted after a draw must not get ahead of it.
   const std::uint64_t position = queue_.position();
   JobSlot slot;
@@ -139,9 +173,10 @@ void GlRole::defer(JobRef job) {
   control_.wakeups.gl->notify();
 }
 
-void GlRole::begin_frame(const Window& main) {
+void GlRole::begin_frame(std::uint64_t index, const Window& main) {
   in_frame_ = true;
-  in_order([this, framebuffer = main.framebuffer_size()] {
+  in_order([this, index, framebuffer = main.framebuffer_size()] {
+    frame_ = index;
     drawing_ = {};
     main_gpu().begin_frame(framebuffer);
   });
@@ -161,6 +196,9 @@ void GlRole::run_draw(const DrawTarget& target, FunctionRef<Gpu&> fn) {
     if (!std::exchange(gpu->drawn_, true) && gpu != gpus_.front().get()) {
       gpu->begin_frame(target.framebuffer);
     }
+    ++draws_under_way_;
+    const auto done = [](int* draws) { --*draws; };
+    const std::unique_ptr<int, decltype(done)> guard{&draws_under_way_, done};
     fn(*gpu);
     drawing_ += Clock::now() - start;
   };
@@ -197,6 +235,7 @@ void GlRole::present_all(FinishedFrame frame) {
   } else {
     surface.skip();
   }
+  if (loading_.backlog() > 0) budget_.frame_ended(frame.plan, Clock::now());
   after_gl_calls();
 }
 

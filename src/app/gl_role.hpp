@@ -8,7 +8,7 @@
 #include "app/draw_stream.hpp"
 #include "mainspring/app/frame.hpp"
 #include "mainspring/dispatch/pinned_queue.hpp"
-#include "timing/pacer.hpp"
+#include "timing/loading_budget.hpp"
 
 namespace mainspring::detail {
 
@@ -40,7 +40,8 @@ class GlRole {
   };
 
   /// The calling thread has the role at first. With `own_thread`, draws go through a `DrawStream`.
-  GlRole(Control& control, const std::shared_ptr<Window>& main, bool own_thread);
+  GlRole(Control& control, const std::shared_ptr<Window>& main, bool own_thread,
+         std::function<Point(std::uint64_t frame, WindowId)> read_late_pointer);
   GlRole(const GlRole&) = delete;
   GlRole& operator=(const GlRole&) = delete;
   /// Runs the deletions that wait, and destroys the GL objects that are left.
@@ -49,22 +50,28 @@ class GlRole {
   // For any thread.
   [[nodiscard]] const GlQueue& queue() const noexcept { return handle_; }
   [[nodiscard]] PinnedQueue& tasks() noexcept { return queue_; }
+  [[nodiscard]] const GlQueue& loading_queue() const noexcept { return loading_handle_; }
+  [[nodiscard]] PinnedQueue& loading_tasks() noexcept { return loading_; }
 
   // For the thread that has the role, or takes it.
   void take_role(const std::shared_ptr<Wakeup>& wakeup);
   void leave_role();
-  /// Returns whether there is more to do now.
-  bool serve(TimePoint deadline);
+  /// Returns when it next has something to do.
+  TimePoint serve(TimePoint deadline);
   /// `serve` ends the stretch that this begins.
   void before_gl_calls() noexcept;
   [[nodiscard]] Gpu& main_gpu() noexcept;
   void run_draw(const DrawTarget& target, FunctionRef<Gpu&> fn);
+  [[nodiscard]] bool is_drawing() const noexcept { return draws_under_way_ > 0; }
+  [[nodiscard]] Point late_pointer(WindowId window) { return read_late_pointer_(frame_, window); }
 
   // For the frame thread.
+  /// Loading tasks keep clear of this time.
+  void expect_frame(TimePoint start) noexcept { next_frame_ = start; }
   void add_window(const std::shared_ptr<Window>& window);
   /// Destroys its GL objects, lets go of its context, and then calls `done`.
   void remove_window(WindowId window, std::function<void()> done);
-  void begin_frame(const Window& main);
+  void begin_frame(std::uint64_t index, const Window& main);
   [[nodiscard]] DrawTarget target(const Window& window);
   void defer(JobRef job);
   /// The time that draws have taken on the frame thread since `begin_frame`.
@@ -88,6 +95,8 @@ class GlRole {
  private:
   template <class F>
   void in_order(F fn);
+  bool serve_stream(TimePoint deadline);
+  TimePoint load(bool stream_is_busy);
   void select(Gpu& gpu) noexcept;
   [[nodiscard]] Gpu* find(WindowId window) const noexcept;
   void present_all(FinishedFrame frame);
@@ -98,7 +107,11 @@ class GlRole {
   const bool own_thread_;
   PinnedQueue queue_;
   GlQueue handle_;
+  PinnedQueue loading_;
+  GlQueue loading_handle_;
+  const std::function<Point(std::uint64_t, WindowId)> read_late_pointer_;
   DrawStream stream_;
+  std::atomic<TimePoint> next_frame_{never};
   std::atomic<bool> progress_wanted_{false};
   bool in_frame_ = false;  // The frame thread's.
 
@@ -106,7 +119,10 @@ class GlRole {
   std::vector<std::unique_ptr<Gpu>> gpus_;  // The main window's is first.
   Gpu* selected_;
   Window* current_ = nullptr;
+  std::uint64_t frame_ = 0;
+  int draws_under_way_ = 0;
   Duration drawing_{};
+  LoadingBudget budget_;
   bool calling_gl_ = true;
 
   SpinLock presented_lock_;

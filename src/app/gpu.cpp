@@ -50,7 +50,16 @@ void Gpu::destroy(detail::GpuSlot& slot) noexcept {
 
 void Gpu::begin_frame(PixelSize framebuffer) {
   framebuffer_ = framebuffer;
+  late_pointer_.reset();
   window_->surface().begin_frame(framebuffer);
+}
+
+Point Gpu::late_pointer() {
+  if (!gl_.is_drawing()) {
+    throw UsageError("late_pointer() was called outside a draw. Call it inside Frame::draw().");
+  }
+  if (!late_pointer_) late_pointer_ = gl_.late_pointer(window_->id());
+  return *late_pointer_;
 }
 
 Picture Gpu::read_pixels() {
@@ -110,8 +119,9 @@ detail::GpuLease::~GpuLease() {
 
 void detail::throw_no_gpu_object() {
   throw UsageError(
-      "This GpuOwned has no object: the handle is empty, its constructor threw, the GL queue had "
-      "closed, or the window whose context made it has closed.");
+      "This GpuOwned has no object: the handle is empty, the loading queue has not made it yet, "
+      "its "
+      "constructor threw, its queue had closed, or the window whose context made it has closed.");
 }
 
 Gpu& detail::main_gpu(GlRole& gl) {

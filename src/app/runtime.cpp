@@ -112,8 +112,7 @@ TimePoint Runtime::serve(unsigned roles) {
   const os::WorkScope scope;
   if ((roles & gl_role) != 0 && (roles & frame_role) != 0) gl.before_gl_calls();
   TimePoint next = (roles & frame_role) != 0 ? serve_frame_role() : never;
-  const auto slice_end = [&] { return std::min(next, Clock::now() + 1ms); };
-  if ((roles & gl_role) != 0 && gl.serve(slice_end())) next = {};
+  if ((roles & gl_role) != 0) next = std::min(next, gl.serve(std::min(next, Clock::now() + 1ms)));
   if ((roles & main_role) != 0 && platform->queues().main.serve()) next = {};
   return next;
 }
@@ -140,9 +139,15 @@ std::optional<TimePoint> Runtime::turn() {
   return next;
 }
 
-std::array<PinnedQueue*, 5> Runtime::pinned_queues() {
+std::array<PinnedQueue*, 6> Runtime::pinned_queues() {
   const Platform::Queues thread_0 = platform->queues();
-  return {&frame_queue, &gl.tasks(), &thread_0.main, &thread_0.windows, &thread_0.dialogs};
+  return {&frame_queue,   &gl.loading_tasks(), &gl.tasks(),
+          &thread_0.main, &thread_0.windows,   &thread_0.dialogs};
+}
+
+Point Runtime::read_late_pointer(std::uint64_t frame, WindowId window) {
+  if (platform->main_queue().is_current()) platform->poll();  // No other thread has listened.
+  return control->late_pointer.since(frame, window, options.taps);
 }
 
 bool Runtime::is_idle() {

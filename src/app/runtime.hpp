@@ -51,13 +51,15 @@ class Runtime {
   WindowSet windows;
   GlRole gl;
   LayerStack layers;
+  TimeControl time;
   FrameLoop loop;
 
  private:
   enum Role : unsigned { main_role = 1, frame_role = 2, gl_role = 4 };
 
   std::shared_ptr<Window> open_now(const WindowOptions& wanted);
-  [[nodiscard]] std::array<PinnedQueue*, 5> pinned_queues();
+  [[nodiscard]] Point read_late_pointer(std::uint64_t frame, WindowId window);
+  [[nodiscard]] std::array<PinnedQueue*, 6> pinned_queues();
   void hand_over(unsigned roles, const char* name, std::thread& thread);
   void play(unsigned roles);
   TimePoint serve(unsigned roles);

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "app/runtime.hpp"
@@ -20,13 +18,7 @@ Options resolve(Options options) {
   }
   Launch::apply(options);
   detail::check(options.window);
-  const auto check_rate = [](double rate, double least, const char* name) {
-    if (rate >= least && rate <= 1e6 && (rate == 0 || rate >= 1e-3)) return;
-    throw UsageError(fmt::format("A {} of {} is out of range. Use 0.001 to 1000000{}.", name, rate,
-                                 least == 0 ? ", or 0 for no limit" : ""));
-  };
-  check_rate(options.frame_rate.value_or(0), 0, "frame_rate");
-  check_rate(options.step_rate, 1e-3, "step_rate");
+  detail::check(Timing{.frame_rate = options.frame_rate, .step_rate = options.step_rate});
   if (options.catch_up < Duration::zero()) throw UsageError("catch_up must not be negative.");
   if (options.last_picture && options.window.gl.api == GlApi::none) {
     throw UsageError("A picture of the last frame needs a GL context, and this window has none.");
@@ -76,14 +68,18 @@ Runtime::Runtime(Application& owner, Options wanted)
       signals([this] { control->quit(0); }),
       frame_queue("frame", control->wakeups.frame),
       windows(open_now(options.window)),
-      gl(*control, windows.main_window(), options.threads == Threads::split),
+      gl(*control, windows.main_window(), options.threads == Threads::split,
+         [this](std::uint64_t frame, WindowId window) { return read_late_pointer(frame, window); }),
       layers(app, *control,
              [this] {
-               return [this, position = frame_queue.position(), drawn = gl.fence()] {
-                 return frame_queue.has_run(position) && drawn();
+               return [this, position = frame_queue.position(), drawn = gl.fence(),
+                       loaded = gl.loading_tasks().position()] {
+                 return frame_queue.has_run(position) && drawn() &&
+                        gl.loading_tasks().has_run(loaded);
                };
              }),
-      loop({app, options, *platform, *control, frame_queue, clipboard, windows, gl, layers}),
+      time(options, *control, frame_queue.queue()),
+      loop({app, options, *platform, *control, frame_queue, clipboard, windows, gl, layers, time}),
       failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }) {
   platform->listen(forward_to(control), options.gamepads);
 }

@@ -10,6 +10,7 @@ namespace mainspring::detail {
 TimePoint Runtime::wind_down() {
   if (!last_draws_are_done_) {
     last_draws_are_done_ = gl.fence();
+    gl.expect_frame(never);
     platform->leave_modal_loops();
   }
   if (!detached_) gl.report_progress();

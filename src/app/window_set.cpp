@@ -3,8 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace mainspring::detail {
+namespace {
+
+bool is_for_every_window(const Event& event) {
+  return event.in(Category::gamepad) || event.get_if<LayoutChanged>() != nullptr;
+}
+
+bool changes_input(const Event& event) {
+  return event.in(Category::input) || event.get_if<WindowFocused>() != nullptr ||
+         event.get_if<LayoutChanged>() != nullptr;
+}
+
+}  // namespace
 
 bool WindowSet::Entry::visible() const {
   if (!opened || covered || window->is_closed()) return false;
@@ -29,12 +42,12 @@ WindowSet::Entry* WindowSet::find(WindowId id) {
 void WindowSet::admit_arrivals() {
   const std::lock_guard lock{arrivals_mutex_};
   if (arrivals_.empty()) return;
-  gamepads_.advance();
+  shared_.advance();
   for (auto& window : arrivals_) {
     entries_.push_back(std::make_unique<Entry>(Entry{.window = std::move(window),
-                                                     .input = gamepads_,
-                                                     .raw_input = gamepads_,
-                                                     .step_input = gamepads_}));
+                                                     .input = shared_,
+                                                     .raw_input = shared_,
+                                                     .step_input = shared_}));
   }
   arrivals_.clear();
 }
@@ -65,29 +78,50 @@ void WindowSet::begin_frame() {
 template <class Visit>
 void WindowSet::for_each_target(const Event& event, Visit visit) {
   for (const auto& entry : entries_) {
-    if (event.window == entry->window->id() || event.in(Category::gamepad) ||
+    if (event.window == entry->window->id() || is_for_every_window(event) ||
         (event.window == no_window && entry->window == main_window_)) {
       visit(*entry);
     }
   }
 }
 
-void WindowSet::record(const Event& event, bool captured) {
-  if (!event.in(Category::input) && event.get_if<WindowFocused>() == nullptr) return;
-  if (event.in(Category::gamepad)) gamepads_.apply(event);
-  for_each_target(event, [&](Entry& entry) {
-    entry.input.apply(event, captured);
-    entry.raw_input.apply(event);
-  });
-  unstepped_.emplace_back(event).handled = captured;
+void WindowSet::announce(const Event& event) {
+  if (!changes_input(event)) return;
+  if (is_for_every_window(event)) shared_.apply(event);
+  for_each_target(event, [&](Entry& entry) { entry.raw_input.apply(event); });
 }
 
-void WindowSet::begin_step(TimePoint end) {
-  for (const auto& entry : entries_) entry->step_input.advance();
+void WindowSet::record(const Event& event, bool captured, bool paused) {
+  if (!changes_input(event)) return;
+  if (paused) {
+    missed_input_ = true;
+  } else {
+    end_pause();
+    unstepped_.emplace_back(event).handled = captured;
+  }
+  for_each_target(event, [&](Entry& entry) { entry.input.apply(event, captured); });
+}
+
+void WindowSet::end_pause() {
+  if (!std::exchange(missed_input_, false)) return;
+  feed_step(never);
+  for (const auto& entry : entries_) entry->step_input.hold_as(entry->input);
+}
+
+void WindowSet::feed_step(TimePoint end) {
   for (; stepped_ < unstepped_.size() && unstepped_[stepped_].time < end; ++stepped_) {
     const Event& event = unstepped_[stepped_];
     for_each_target(event, [&](Entry& entry) { entry.step_input.apply(event, event.handled); });
   }
+}
+
+void WindowSet::begin_step(TimePoint end) {
+  end_pause();
+  feed_step(end);
+}
+
+void WindowSet::end_step() {
+  for (const auto& entry : entries_) entry->step_input.advance();
 }
 
 }  // namespace mainspring::detail

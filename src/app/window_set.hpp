@@ -47,21 +47,29 @@ class WindowSet {
 
   /// Forgets closed windows and the last frame's input.
   void begin_frame();
-  /// Adds a delivered event to the frame's input, and keeps it for the step that it falls in.
-  void record(const Event& event, bool captured);
+  /// Adds an event to the raw input, before the hooks see it.
+  void announce(const Event& event);
+  /// Adds it to the frame's input afterwards, and keeps it for the step that it falls in. Of one
+  /// that came during a pause, steps learn only what is held in the end.
+  void record(const Event& event, bool captured, bool paused);
   /// Gives the next step the input that was stamped before `end`.
+  void feed_step(TimePoint end);
+  /// The same, for a step that is about to run.
   void begin_step(TimePoint end);
+  void end_step();
 
  private:
   template <class Visit>
   void for_each_target(const Event& event, Visit visit);
+  void end_pause();
 
   const std::shared_ptr<Window> main_window_;
   std::vector<std::unique_ptr<Entry>> entries_;
-  Input gamepads_;  // What a new window's input starts from.
+  Input shared_;  // What a new window's input starts from.
 
   std::vector<Event> unstepped_;  // `handled` stands for captured.
   std::size_t stepped_ = 0;
+  bool missed_input_ = false;  // During a pause.
 
   const Entry absent_{};
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 #include <set>
@@ -44,7 +45,36 @@ constexpr auto table_of(const std::variant<Types...>* /*variant*/) {
 
 constexpr auto types = table_of(static_cast<const EventData*>(nullptr));
 
+/// For texts of which there are few. Any copy of the view then stays valid.
+std::string_view keep_for_good(std::string_view text) {
+  static auto* const kept = new std::pair<std::mutex, std::set<std::string>>;
+  const std::lock_guard lock{kept->first};
+  return *kept->second.emplace(text).first;
+}
+
 }  // namespace
+
+std::span<const Key> LayoutChanged::keys() noexcept {
+  static constexpr auto printing = [] {
+    constexpr std::string_view us = LayoutChanged{}.letters;
+    std::array<Key, us.size() + 2> list{};
+    // Such a key's value is the ASCII code of its capital on a US keyboard.
+    std::transform(us.begin(), us.end(), list.begin(), [](char letter) {
+      return static_cast<Key>(letter >= 'a' ? letter - 'a' + 'A' : letter);
+    });
+    list[us.size()] = Key::world_1;
+    list[us.size() + 1] = Key::world_2;
+    return list;
+  }();
+  return printing;
+}
+
+char32_t LayoutChanged::letter(Key key) const {
+  const auto place =
+      static_cast<std::size_t>(std::find(keys().begin(), keys().end(), key) - keys().begin());
+  const std::u32string codes = from_utf8(letters).value_or(U"");
+  return place < std::min(codes.size(), keys().size()) && codes[place] != U' ' ? codes[place] : 0;
+}
 
 std::string_view Event::name() const noexcept { return types[data.index()].first; }
 
@@ -62,10 +92,9 @@ void Event::own_text() {
     read->text = *text;
     owned_ = text;
   } else if (auto* const gamepad = get_if<GamepadConnected>()) {
-    // There are few models, so each name is kept for good, and any copy of the view stays valid.
-    static auto* const models = new std::pair<std::mutex, std::set<std::string>>;
-    const std::lock_guard lock{models->first};
-    gamepad->model = *models->second.emplace(gamepad->model).first;
+    gamepad->model = keep_for_good(gamepad->model);
+  } else if (auto* const layout = get_if<LayoutChanged>()) {
+    layout->letters = keep_for_good(layout->letters);
   }
 }
 

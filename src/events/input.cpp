@@ -30,6 +30,14 @@ void Input::advance() {
   text_.clear();
 }
 
+void Input::hold_as(const Input& other) {
+  released_ |= down_ & ~other.down_;
+  down_ = other.down_;
+  pointer_ = other.pointer_;
+  layout_ = other.layout_;
+  gamepads_ = other.gamepads_;
+}
+
 void Input::press(Button button) {
   if (button.index_ == 0 || down_[button.index_]) return;
   down_[button.index_] = any_press_ = true;
@@ -75,6 +83,7 @@ void Input::apply(const Event& event, bool captured) {
       [&](const WindowFocused& focus) {
         if (!focus.focused) release(0, Button::first_of_gamepad(0));
       },
+      [&](const LayoutChanged& layout) { layout_ = layout; },
       [&](const GamepadConnected& pad) { set_gamepad(pad.gamepad, true); },
       [&](const GamepadDisconnected& pad) { set_gamepad(pad.gamepad, false); },
       [&](const GamepadPressed& pad) {

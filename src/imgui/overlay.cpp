@@ -92,7 +92,7 @@ void ImGuiOverlay::on_frame_end(Frame& frame) {
   ImGui::Render();
   painter_->paint(frame, *ImGui::GetDrawData());
   follow_cursor();
-  if (app().options().on_demand) plan_next_frame(frame);
+  if (app().timing().on_demand) plan_next_frame(frame);
 }
 
 void ImGuiOverlay::follow_cursor() {

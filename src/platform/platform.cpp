@@ -67,6 +67,11 @@ void Platform::wait(TimePoint deadline) {
   wakeup_->wait_until(deadline);
 }
 
+void Platform::poll() {
+  require_thread_0("poll()");
+  if (!waiting_) backend_->wait_events({});  // No toolkit can be entered from its own callback.
+}
+
 /// Returns whether it ran any task.
 bool Platform::serve_at_top() {
   const bool opened = openings_.backlog() > 0;

@@ -124,7 +124,8 @@ class Reader {
   template <std::integral T>
   void read(const Read& json, T& value) const {
     std::int64_t low = std::numeric_limits<T>::min();
-    std::int64_t high = std::numeric_limits<T>::max();
+    auto high = static_cast<std::int64_t>(
+        std::min<std::uint64_t>(std::numeric_limits<T>::max(), latest_time));
     if (field_.ends_with("width") || field_.ends_with("height"))
       low = 0, high = largest_window_side;
     if (field_ == "gamepad") low = 0, high = most_gamepads - 1;
@@ -208,11 +209,18 @@ Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
     reader.require("time_ns", frame.now);
     reader.require("elapsed_ns", frame.time);
     reader("lead_ns", frame.lead);
+    reader("period_ns", frame.period);
     reader("covered", frame.covered);
     return frame;
   }
   WindowId window = 1;
   const bool has_window = reader("window", window);
+  if (type == "late_pointer") {
+    LatePointerLine line{.window = window, .motion = {}};
+    reader.require("frame", line.frame);
+    reader("dx", line.motion.x), reader("dy", line.motion.y);
+    return line;
+  }
   if (type == "window") {
     WindowLine line{window, {}};
     window_fields(line.state, reader);
@@ -255,7 +263,17 @@ std::string encode(const FrameLine& line) {
   write("time_ns", line.now);
   write("elapsed_ns", line.time);
   if (line.lead != Duration{}) write("lead_ns", line.lead);
+  if (line.period != Duration{}) write("period_ns", line.period);
   if (line.covered) write("covered", true);
+  return write.line();
+}
+
+std::string encode(const LatePointerLine& line) {
+  Writer write;
+  write("type", std::string_view{"late_pointer"});
+  write("frame", line.frame);
+  write("window", line.window);
+  write("dx", line.motion.x), write("dy", line.motion.y);
   return write.line();
 }
 

@@ -29,9 +29,17 @@ struct FrameLine {
   Duration time;
   Duration lead{};
   bool covered = false;
+  Duration period{};
 };
 
-using Line = std::variant<WindowLine, Event, FrameLine>;
+/// It follows the line of its frame, and may follow those of the next few.
+struct LatePointerLine {
+  std::uint64_t frame = 0;
+  WindowId window = 1;
+  Point motion;
+};
+
+using Line = std::variant<WindowLine, Event, FrameLine, LatePointerLine>;
 
 /// What is wrong with a line. The reader adds where it is.
 class BadLine : public Error {
@@ -48,6 +56,7 @@ class BrokenJson : public BadLine {
 [[nodiscard]] std::string encode(const HeaderLine& line);
 [[nodiscard]] std::string encode(const WindowLine& line);
 [[nodiscard]] std::string encode(const FrameLine& line);
+[[nodiscard]] std::string encode(const LatePointerLine& line);
 
 [[nodiscard]] HeaderLine decode_header(std::string_view text);
 /// An event with no stamp gets `stamp`.

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <deque>
 #include <fstream>
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -32,7 +33,8 @@ class Player final : public FrameSource {
         protected_(path),
         reader_(file_, detail::quote(path)),
         clock_(reader_.start()) {
-    has_next_ = reader_.read_frame(next_);
+    read_ahead();
+    if (frames_.empty() && fault_) std::rethrow_exception(fault_);
   }
 
   void on_open(WindowId window, WindowState& state) override {
@@ -44,26 +46,30 @@ class Player final : public FrameSource {
   }
 
   TimePoint next_frame(Application& app, EventMailbox& live) override {
-    if (fault_) std::rethrow_exception(fault_);
+    if (frames_.empty() && fault_) std::rethrow_exception(fault_);
     mailbox_ = &live;
     take_live_events(app);
-    if (!has_next_) {
+    if (frames_.empty()) {
       app.quit();
       return TimePoint{};
     }
 
     if (app.options().headless) return TimePoint{};
-    shift_ = shift_.value_or(Clock::now() - next_.now);
-    return next_.now + *shift_;
+    shift_ = shift_.value_or(Clock::now() - frames_.front().now);
+    return frames_.front().now + *shift_;
   }
 
   void on_frame(Application& app, FrameInput& input) override {
     keep_own_events(app, input.events);
-    if (!has_next_) {  // A frame only for the last picture.
+    if (frames_.empty()) {  // A frame only for the last picture.
       input.now = clock_.now();
       input.time = next_.time;
       return;
     }
+    next_ = std::move(frames_.front());
+    frames_.pop_front();
+    input.period = next_.period;
+    input.steps_trail = next_.steps_trail;
     input.now = next_.now;
     input.time = next_.time;
     input.lead = next_.lead;
@@ -71,16 +77,37 @@ class Player final : public FrameSource {
     clock_.advance_to(input.now, [&] { app.frame_queue().sync([] {}); });
     merge(app, input.events);
 
-    // A fault further on waits its turn, so that the frames before it still run.
-    try {
-      has_next_ = reader_.read_frame(next_);
-      input.last = !has_next_;
-    } catch (const FileError&) {
-      fault_ = std::current_exception();
+    read_ahead();
+    input.last = frames_.empty() && !fault_;
+    const std::lock_guard lock{late_mutex_};
+    ++played_;
+    std::erase_if(late_,
+                  [&](const auto& line) { return line.frame + late_pointer_frames < played_; });
+  }
+
+  void on_late_pointer(std::uint64_t frame, WindowId window, Point& motion) override {
+    const std::lock_guard lock{late_mutex_};
+    motion = {};
+    for (const auto& line : late_) {
+      if (line.frame == frame && line.window == window) motion = line.motion;
     }
   }
 
  private:
+  /// A fault further on waits its turn, so that the frames before it still run.
+  void read_ahead() {
+    try {
+      for (FrameInput frame;
+           !fault_ && frames_.size() <= late_pointer_frames && reader_.read_frame(frame);) {
+        frames_.push_back(frame);
+      }
+    } catch (const FileError&) {
+      fault_ = std::current_exception();
+    }
+    const std::lock_guard lock{late_mutex_};
+    for (const auto& line : reader_.take_late_pointers()) late_.push_back(line);
+  }
+
   /// Of the live events only the program's own count, and the user's wish to close the window.
   void keep_own_events(Application& app, std::vector<Event>& live) {
     for (Event& event : live) {
@@ -136,7 +163,10 @@ class Player final : public FrameSource {
   ManualClock clock_;
 
   FrameInput next_;
-  bool has_next_ = false;
+  std::deque<FrameInput> frames_;
+  std::uint64_t played_ = 0;
+  std::mutex late_mutex_;
+  std::vector<detail::LatePointerLine> late_;
   std::exception_ptr fault_;
   std::optional<Duration> shift_;  // From the recording's clock to ours.
   EventMailbox* mailbox_ = nullptr;

@@ -1,3 +1,4 @@
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -24,16 +25,29 @@ class Recorder final : public FrameTap {
   void on_frame(Application& /*app*/, FrameInput& input) override {
     guarded([&] {
       if (!std::exchange(begun_, true)) add_header(input);
+      add_late_pointers();
       for (const Event& event : input.events) add(to_json(event));
-      add(encode(detail::FrameLine{input.now, input.time, input.lead, input.covered}));
+      add(encode(
+          detail::FrameLine{input.now, input.time, input.lead, input.covered, input.period}));
     });
   }
 
+  void on_late_pointer(std::uint64_t frame, WindowId window, Point& motion) override {
+    const std::lock_guard lock{late_mutex_};
+    if (motion != Point{}) late_.push_back({frame, window, motion});
+  }
+
   ~Recorder() override {
-    if (!begun_) guarded([&] { add_header({.now = made_}); });
+    guarded([&] { begun_ ? add_late_pointers() : add_header({.now = made_}); });
   }
 
  private:
+  void add_late_pointers() {
+    const std::lock_guard lock{late_mutex_};
+    for (const auto& line : late_) add(encode(line));
+    late_.clear();
+  }
+
   void add_header(const FrameInput& first) {
     const TimePoint first_stamp = first.events.empty() ? first.now : first.events.front().time;
     add(encode(detail::HeaderLine{std::min({made_, first.now, first_stamp})}));
@@ -65,6 +79,8 @@ class Recorder final : public FrameTap {
   std::optional<detail::OutputFile> file_;
   std::vector<detail::WindowLine> windows_;
   std::string lines_;
+  std::mutex late_mutex_;
+  std::vector<detail::LatePointerLine> late_;
   bool created_ = false;
   bool begun_ = false;
 };

@@ -19,7 +19,9 @@ RecordingReader::RecordingReader(std::istream& input, std::string name)
     : input_(input), name_(std::move(name)) {
   try {
     if (!read_text()) throw BadLine("the file is empty, so it is not a Mainspring recording");
-    last_frame_.now = last_stamp_ = start_ = decode_header(text_).start;
+    const HeaderLine header = decode_header(text_);
+    version_ = header.version;
+    last_frame_.now = last_stamp_ = start_ = header.start;
   } catch (const BadLine& fault) {
     fail(fault.what());
   }
@@ -80,7 +82,11 @@ bool RecordingReader::read_frame(FrameInput& frame) {
       frame.time = end->time;
       frame.lead = end->lead;
       frame.covered = end->covered;
+      frame.period = end->period;
+      frame.steps_trail = version_ == 1;
       return true;
+    } else if (const auto* const late = std::get_if<LatePointerLine>(&*line)) {
+      late_.push_back(*late);
     } else {
       fail("a window's first state must come before all events and frames");
     }

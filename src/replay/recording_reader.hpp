@@ -3,6 +3,7 @@
 #include <istream>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "replay/format.hpp"
@@ -22,6 +23,11 @@ class RecordingReader {
   /// Returns false at the end. What follows the last whole frame is left out.
   bool read_frame(FrameInput& frame);
 
+  /// Those that have been read since the last call.
+  [[nodiscard]] std::vector<LatePointerLine> take_late_pointers() {
+    return std::exchange(late_, {});
+  }
+
   /// Throws `FileError` about the last line that was read.
   [[noreturn]] void fail(std::string_view reason) const;
 
@@ -37,7 +43,9 @@ class RecordingReader {
   std::uint64_t line_number_ = 0;
   std::optional<Line> peeked_;
 
+  int version_ = 0;
   TimePoint start_{};
+  std::vector<LatePointerLine> late_;
   std::vector<WindowLine> windows_;
   TimePoint last_stamp_{};
   FrameLine last_frame_{};

@@ -29,7 +29,8 @@ FramePlan FrameSchedule::next(const Conditions& conditions, TimePoint now) {
   pacer_rules_ = conditions.vsync && conditions.main_visible && !below_display;
   gl_was_behind_ = conditions.gl_is_behind;
 
-  if (!conditions.main_visible) misses_.pause();
+  const bool new_rate = std::exchange(frame_rate_, conditions.frame_rate) != conditions.frame_rate;
+  if (!conditions.main_visible || conditions.on_demand || new_rate) misses_.pause();
   if (!conditions.any_visible) {
     return limit_to(wanted > 0 ? std::min(wanted, hidden_rate) : hidden_rate, now);
   }
@@ -79,6 +80,14 @@ TimePoint FrameSchedule::began(const FramePlan& plan, TimePoint now) {
   // An earlier guess may have been too late, but time must not run backwards.
   return expected_ = std::max(
              {pacer_.picture_of(plan, now), now, expected_ + plan.period / 2 + Duration{1}});
+}
+
+Duration FrameSchedule::advance_time(const FramePlan& plan, TimePoint now) {
+  const TimePoint even = plan.even != TimePoint{} ? plan.even : now;
+  first_frame_ = first_frame_.value_or(even);
+  // The pictures of a slower program need not fall on refreshes at all.
+  const bool on_a_refresh = plan.target != TimePoint{} && pacer_.has_time();
+  return clock_.advance(even - *first_frame_, plan.period, on_a_refresh ? expected_ : TimePoint{});
 }
 
 std::uint64_t FrameSchedule::presented(const FramePlan& plan, const PresentTimes& times,

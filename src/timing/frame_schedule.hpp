@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "mainspring/timing/frame_limiter.hpp"
+#include "timing/frame_clock.hpp"
 #include "timing/miss_counter.hpp"
 #include "timing/pacer.hpp"
 
@@ -12,9 +13,10 @@ namespace mainspring::detail {
 /// a hand-made loop each have one. Like the pacer, it never reads the time.
 class FrameSchedule {
  public:
-  /// What holds at the moment. The first two are those of `Options`.
+  /// What holds at the moment. The first three are as in `Options`.
   struct Conditions {
     std::optional<double> frame_rate{};
+    bool on_demand = false;
     bool just_in_time = true;
     bool vsync = true;
     DisplayClock* clock = nullptr;
@@ -29,6 +31,8 @@ class FrameSchedule {
   [[nodiscard]] FramePlan next(const Conditions& conditions, TimePoint now);
   /// Returns when the frame is expected on screen.
   TimePoint began(const FramePlan& plan, TimePoint now);
+  /// The time since the first frame, free of jitter. Call it once after each `began`.
+  Duration advance_time(const FramePlan& plan, TimePoint now);
   /// Returns how many refreshes passed with no new picture before the frame ahead of this one.
   /// `drawing` is the time that its draws took.
   std::uint64_t presented(const FramePlan& plan, const PresentTimes& times, Duration drawing = {},
@@ -42,6 +46,7 @@ class FrameSchedule {
 
   Pacer pacer_;
   std::optional<FrameLimiter> limiter_;
+  std::optional<double> frame_rate_;
   bool pacer_rules_ = false;
   bool gl_was_behind_ = false;  // At the last look.
   bool overtook_gl_ = false;    // It was at the start of the last frame.
@@ -49,6 +54,8 @@ class FrameSchedule {
   Duration gl_time_{};
 
   TimePoint expected_{};  // The last frame's display time.
+  std::optional<TimePoint> first_frame_;
+  FrameClock clock_;
   MissCounter misses_;
 };
 

@@ -20,15 +20,15 @@ class MissCounter {
     const bool limited = plan.kind == FramePlan::Kind::limited;
     const bool comparable = std::exchange(was_limited_, limited) == limited;
     std::optional<TimePoint> picture;
-    if (!std::exchange(paused_, false) && (limited || forecast.locked))
-      picture = limited ? plan.start : forecast.picture;
+    const bool paused = std::exchange(paused_, false);
+    if (!paused && (limited || forecast.locked)) picture = limited ? plan.start : forecast.picture;
     const auto before = std::exchange(last_picture_, picture);
     const Duration period = limited ? plan.period : forecast.period;
     if (picture && before && comparable) {
       return static_cast<std::uint64_t>(
           std::max<std::int64_t>(0, (*picture - *before - period / 2) / period));
     }
-    if (picture || plan.period == Duration{}) return 0;
+    if (paused || picture || plan.period == Duration{}) return 0;
     // A program that is too slow may never show where the refreshes lie.
     overrun_ += std::max(times.drawn - times.due - period, Duration{});
     return static_cast<std::uint64_t>(std::exchange(overrun_, overrun_ % period) / period);

@@ -152,20 +152,23 @@ TEST_P(Loop, MinimisedItUpdatesButNeitherDrawsNorSwaps) {
   });
 }
 
-TEST_P(Loop, EachStepSeesExactlyTheInputThatWasStampedWithinIt) {
+TEST_P(Loop, EachStepSeesTheInputOfItsOwnTimeOrWhatCameTooLateForTheStepBefore) {
   struct Stepper final : ms::Layer {
     void on_event(ms::Event& event) override {
-      if (event.get_if<ms::KeyPressed>() != nullptr) stamps.push_back(event.time - origin);
+      if (event.get_if<ms::KeyPressed>() != nullptr) {
+        steps.push_back(std::max<std::uint64_t>(next_step, event.time.time_since_epoch() / 1ms));
+      }
     }
     void on_step(ms::Step& step) override {
       EXPECT_EQ(step.time(), step.index() * 1ms);
       for (int i = 0; i < step.input().presses(ms::Key::a); ++i) {
-        EXPECT_EQ(stamps.at(counted++) / 1ms, step.index());
+        EXPECT_EQ(steps.at(counted++), step.index());
       }
+      next_step = step.index() + 1;
       if (counted >= 100) app().quit(7);
     }
-    ms::TimePoint origin;
-    std::vector<ms::Duration> stamps;
+    std::vector<std::uint64_t> steps;
+    std::uint64_t next_step = 0;
     std::size_t counted = 0;
   };
   // It stamps a tap every 0.7 ms, and makes frames that hold from no step to five.
@@ -187,7 +190,7 @@ TEST_P(Loop, EachStepSeesExactlyTheInputThatWasStampedWithinIt) {
   Script app{options};
   app.push_layer<Stepper>();
   app.update = [&](ms::Frame& frame) {
-    EXPECT_NEAR(frame.interpolation(), ms::to_seconds(frame.time() % 1ms) * 1000, 1e-9);
+    EXPECT_EQ(frame.step_time(), frame.time());
     if (frame.index() == 200) app.quit(1);
   };
   EXPECT_EQ(app.run(), 7);

@@ -31,6 +31,20 @@ class Wayland : public Desktop {
 };
 IN_EVERY_MODE(Wayland);
 
+TEST_P(Wayland, ADrawHearsOfARealMoveAfterItsFrameBeganAndKnowsTheLayout) {
+  Script app{on_display()};
+  std::atomic<bool> heard = false;
+  app.update = [&](ms::Frame& frame) {
+    wayland_seat().move_to(frame.index() % 2 == 0 ? 0.5 : 0.52, 0.5);
+    std::this_thread::sleep_for(2ms);
+    frame.draw([&](ms::Gpu& gpu) { heard = heard || gpu.late_pointer().x != 0; });
+  };
+  use(app, [&] {
+    EXPECT_TRUE(eventually([&] { return heard.load(); }));
+    EXPECT_EQ(app.frame_queue().sync([&] { return app.raw_input().letter(ms::Key::w); }), U'z');
+  });
+}
+
 TEST_P(Wayland, RealInputArrivesAndThePictureIsShownAtScaleOneAndTwo) {
   for (const int scale : {1, 2}) {
     sway(fmt::format("output HEADLESS-1 scale {}", scale));

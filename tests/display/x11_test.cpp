@@ -153,11 +153,16 @@ TEST_P(X11Once, KeysKeepTheirPositionsAndGiveTheLettersAndTextOfTheLayout) {
     run_command({"setxkbmap", layout.name});
     Script app{on_display()};
     use(app, [&] {
+      const auto z_key = ms::from_name<ms::Key>(layout.z_position).value_or(ms::Key::unknown);
+      EXPECT_EQ(app.frame_queue().sync([&] { return app.raw_input().letter(z_key); }), U'z');
       seat.key(KEY_LEFTCTRL, true);
       seat.tap(layout.z_code);
+      run_command({"xdotool", "search", "--name", "Tested", "mousemove", "--window", "%1", "9", "9",
+                   "click", "4"});
       seat.key(KEY_LEFTCTRL, false);
       expect(fmt::format(R"(key_pressed key={} repeat=false modifiers=control letter="z")",
                          layout.z_position));
+      expect("mouse_scrolled dx=0 dy=1 modifiers=control");
       if (layout.dead_circumflex == 0) return;
       seat.tap(layout.dead_circumflex);
       seat.tap(KEY_E);

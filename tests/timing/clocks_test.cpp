@@ -2,7 +2,6 @@
 #include <random>
 
 #include "support/support.hpp"
-#include "timing/fixed_step.hpp"
 #include "timing/frame_clock.hpp"
 #include "timing/recent.hpp"
 
@@ -68,23 +67,17 @@ TEST(FrameClock, PassesOnAStallAndNeverRunsBackwards) {
   EXPECT_EQ(clock.advance(1h + 6ms, {}), 1h + 6ms);
 }
 
-int run_steps(ms::detail::FixedStep& steps, ms::Duration time) {
-  int count = 0;
-  while (steps.next(time)) ++count;
-  return count;
-}
-
-TEST(FixedStep, RunsEachStepOnceAndCapsCatchingUp) {
-  ms::detail::FixedStep steps{100, 50ms};
-  EXPECT_EQ(run_steps(steps, 9ms), 0);
-  EXPECT_DOUBLE_EQ(steps.interpolation(9ms), 0.9);
-  EXPECT_EQ(run_steps(steps, 35ms), 3);
-  EXPECT_DOUBLE_EQ(steps.interpolation(35ms), 0.5);
-  EXPECT_EQ(run_steps(steps, 24h * 30), 5);
-  const auto next = steps.next(24h * 30 + 10ms);
-  ASSERT_TRUE(next);
-  EXPECT_EQ(next->index, 8U);
-  EXPECT_EQ(next->ends, 24h * 30 + 10ms);
+TEST(FrameClock, FollowsThePicturesWhenTheLeadChanges) {
+  ms::detail::FrameClock clock;
+  ms::Duration before{};
+  ms::Duration start{};
+  for (int frame = 0; frame < 400; ++frame) {
+    start = frame * 10ms - (frame > 20 ? 7ms : 0ms);
+    const ms::Duration time = clock.advance(start, 10ms, ms::TimePoint{1s + frame * 10ms});
+    EXPECT_TRUE(frame == 0 || std::chrono::abs(time - before - 10ms) <= 100us) << frame;
+    before = time;
+  }
+  EXPECT_LT(std::chrono::abs(before - start), 10us);
 }
 
 TEST(Statistics, AFigureWithNoSamplesPrintsAsNone) {

@@ -60,6 +60,7 @@ FramePlan Simulation::wait_for_start(TimePoint& due) {
         now_);
     if (plan.start <= now_) {
       expected_ = schedule_.began(plan, now_);
+      frame_time_ = schedule_.advance_time(plan, now_);
       return plan;
     }
     now_ = (due = plan.start) + up_to(60us);

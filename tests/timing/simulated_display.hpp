@@ -96,6 +96,9 @@ class Simulation : public DisplayModel, mainspring::detail::Vblanks {
     now_ += time;
     phase_ += period / 3;
   }
+  /// The last frame's time on a `FrameClock`, and when that frame was shown.
+  [[nodiscard]] Duration frame_time() const { return frame_time_; }
+  [[nodiscard]] TimePoint last_shown() const { return shown_.back(); }
   [[nodiscard]] TimePoint now() const { return now_; }
   [[nodiscard]] mainspring::detail::Pacer& pacer() { return schedule_.pacer(); }
 
@@ -128,6 +131,7 @@ class Simulation : public DisplayModel, mainspring::detail::Vblanks {
   TimePoint phase_{std::chrono::milliseconds{5}};
   TimePoint last_start_ = now_;
   TimePoint expected_{};
+  Duration frame_time_{};
   TimePoint gpu_done_{};
   std::deque<TimePoint> shown_{4, now_ - std::chrono::seconds{1}};
   std::uint64_t presents_ = 0;

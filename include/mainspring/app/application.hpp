@@ -36,9 +36,27 @@ class Application : public Hooks {
   /// Ends the loop after the frame in progress. The first code counts.
   void quit(int exit_code = 0) const noexcept;
 
-  /// As they are after any `Launch`.
+  /// As they were at the start, after any `Launch`.
   [[nodiscard]] const Options& options() const noexcept;
   [[nodiscard]] FrameStatistics statistics() const;
+
+  // The control of time. On the frame thread a change applies at once. From another it is posted to
+  // the frame queue. A value that is out of range throws `UsageError`.
+
+  [[nodiscard]] Timing timing() const;
+  void set_frame_rate(std::optional<double> frames_a_second) const;
+  void set_on_demand(bool on_demand) const;
+  void set_step_rate(double steps_a_second) const;
+  /// While paused, frames go on and steps do not. What is pressed meanwhile reaches no step.
+  void set_paused(bool paused) const;
+  /// Simulated seconds for each real one, from 0 to 1000. Steps keep their delta, and come more or
+  /// less often. 0 is like a pause.
+  void set_time_scale(double scale) const;
+
+  /// `Frame::raw_input`, for `on_event`. There it includes the current event, and no later one. The
+  /// frame thread.
+  [[nodiscard]] const Input& raw_input() const;
+  [[nodiscard]] const Input& raw_input(const Window& window) const;
 
   /// Served on thread 0.
   [[nodiscard]] const Queue& main_queue() const noexcept;
@@ -46,6 +64,9 @@ class Application : public Hooks {
   /// elsewhere it is served on thread 0. Frames go on, unless `single` has them on that thread.
   [[nodiscard]] const Queue& dialog_queue() const noexcept;
   [[nodiscard]] const GlQueue& gl_queue() const noexcept;
+  /// For uploads and shader builds. Its tasks run in order, with the main window's context, in the
+  /// gaps between frames. They keep no order with draws or with the GL queue.
+  [[nodiscard]] const GlQueue& loading_queue() const noexcept;
 
   /// Makes sure of one more frame. It matters only when drawing on demand.
   void request_frame() const noexcept;

@@ -47,7 +47,7 @@ class Driver {
 
   // These throw `UsageError` once the application has quit.
 
-  /// Runs frames, each one period after the last: that of `Options::frame_rate`, or of 60 Hz.
+  /// Runs frames, each one period after the last: that of the frame rate, or of 60 Hz.
   void step(std::uint64_t frames = 1);
   /// Lets time pass, with its timers and frames. On demand, only the frames that are asked for run.
   /// Both this and `step` return early if the application quits.

@@ -10,6 +10,7 @@ namespace mainspring {
 
 namespace detail {
 class FrameLoop;
+class StepClock;
 class WindowSet;
 
 /// Where and when a draw runs.
@@ -67,23 +68,28 @@ class Step {
   Step& operator=(const Step&) = delete;
 
   [[nodiscard]] std::uint64_t index() const { return loan_.checked(index_); }
-  /// The simulated time at its start: exactly `index()` steps.
+  /// The simulated time at its start: the sum of the steps before it.
   [[nodiscard]] Duration time() const { return loan_.checked(time_); }
-  /// The same for every step.
+  /// One over the step rate. The time scale does not change it.
   [[nodiscard]] Duration delta() const { return loan_.checked(delta_); }
   [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
+  /// The simulated time at a stamp, such as `Event::time`.
+  [[nodiscard]] Duration time_of(TimePoint stamp) const;
 
-  /// The input that was stamped within this step, less what an overlay captured.
+  /// The input that was stamped within this step, less what an overlay captured. The last step of a
+  /// frame takes all that has come.
   [[nodiscard]] const Input& input() const;
   [[nodiscard]] const Input& input(const Window& window) const;
 
  private:
   friend detail::FrameLoop;
-  Step(detail::WindowSet& windows, const Queue& frame_queue, const Queue& gl_queue) noexcept
-      : loan_("Step", frame_queue, gl_queue), windows_(windows) {}
+  Step(detail::WindowSet& windows, const detail::StepClock& steps, const Queue& frame_queue,
+       const Queue& gl_queue) noexcept
+      : loan_("Step", frame_queue, gl_queue), windows_(windows), steps_(steps) {}
 
   detail::Loan loan_;
   detail::WindowSet& windows_;
+  const detail::StepClock& steps_;
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};
@@ -98,16 +104,27 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
 
   [[nodiscard]] std::uint64_t index() const { return loan_.checked(index_); }
-  /// Since the first frame. Deltas are free of timer jitter, and add up to this.
+  /// Real time since the first frame. Deltas are free of timer jitter, and add up to this.
   [[nodiscard]] Duration time() const { return loan_.checked(time_); }
   [[nodiscard]] Duration delta() const { return loan_.checked(delta_); }
   [[nodiscard]] double seconds() const { return to_seconds(time()); }
   [[nodiscard]] double delta_seconds() const { return to_seconds(delta()); }
-  /// From 0 to 1: how far to blend from the step before the last towards the last.
-  [[nodiscard]] double interpolation() const { return loan_.checked(interpolation_); }
+  /// A stamp, such as `Event::time`, on the clock of `time()`.
+  [[nodiscard]] Duration time_of(TimePoint stamp) const;
   /// When it is expected on screen, on the clock of `Event::time`. Where the display's refreshes
   /// are unknown, that is a guess of one period from now.
   [[nodiscard]] TimePoint display_time() const { return loan_.checked(display_time_); }
+
+  // These four tell of the frame's steps, so `on_frame_start` is too early for them.
+
+  /// From 0 to 1: how far to blend from the step before the last towards the last.
+  [[nodiscard]] double interpolation() const { return loan_.checked(interpolation_); }
+  /// The simulated time that such a blend shows. It follows pauses and the time scale.
+  [[nodiscard]] Duration step_time() const;
+  /// A stamp on that clock, which is the clock of `Step::time`.
+  [[nodiscard]] Duration step_time_of(TimePoint stamp) const;
+  /// How many steps it gave up, because they were beyond `Options::catch_up`.
+  [[nodiscard]] std::uint64_t skipped_steps() const;
 
   /// The input since the last frame, less what an overlay captured.
   [[nodiscard]] const Input& input() const;
@@ -144,14 +161,17 @@ class Frame {
 
  private:
   friend detail::FrameLoop;
-  Frame(detail::WindowSet& windows, detail::GlRole& gl, const Queue& frame_queue) noexcept;
+  Frame(detail::WindowSet& windows, const detail::StepClock& steps, detail::GlRole& gl,
+        const Queue& frame_queue) noexcept;
 
   [[nodiscard]] const Window& main_window() const noexcept;
   [[nodiscard]] detail::DrawTarget aim_at(const Window& window) const;
 
   detail::Loan loan_;
   detail::WindowSet& windows_;
+  const detail::StepClock& steps_;
   detail::GlRole& gl_;
+  TimePoint origin_{};
   std::uint64_t index_ = 0;
   Duration time_{};
   Duration delta_{};

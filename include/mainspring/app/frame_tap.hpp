@@ -11,7 +11,7 @@ class Application;
 
 /// All that one frame reads from outside the program.
 struct FrameInput {
-  /// When it took its events. Steps do not run past this.
+  /// When it took its events.
   TimePoint now{};
   /// What `Frame::time()` gives.
   Duration time{};
@@ -22,6 +22,10 @@ struct FrameInput {
   std::vector<Event> events{};
   /// Set it to quit after this frame.
   bool last = false;
+  /// The usual time from one frame to the next, or zero if there is none. Steps lock onto it.
+  Duration period{};
+  /// A recording of version 1 sets it. Each step then waits until it has ended.
+  bool steps_trail = false;
 };
 
 /// Sees each frame's input before the hooks do, and may change it. A recording is a tap.
@@ -34,6 +38,11 @@ class FrameTap {
 
   /// Comes before any hook of the frame. The frame thread.
   virtual void on_frame(Application& app, FrameInput& input) = 0;
+
+  /// What `Gpu::late_pointer` is about to give. It runs on the GL queue and must be brief, because
+  /// input waits for it. It comes before `late_pointer_frames` more frames have begun.
+  virtual void on_late_pointer(std::uint64_t /*frame*/, WindowId /*window*/, Point& /*motion*/) {}
+  static constexpr std::size_t late_pointer_frames = 8;
 };
 
 /// A tap that also decides when frames start, in place of the display, as a replay and a test do.

@@ -95,6 +95,11 @@ class Gpu {
   /// As of the frame that is being drawn. In `split` the window's own may be newer.
   [[nodiscard]] PixelSize framebuffer_size() const noexcept { return framebuffer_; }
 
+  /// How far the pointer has moved in this window since the frame took its events. Add it to what
+  /// the frame knew, for this picture only: the next frame gets the same motion as input. The first
+  /// call fixes it for the rest of the frame. Throws `UsageError` outside a draw.
+  [[nodiscard]] Point late_pointer();
+
   /// Constructs a `T` now, on this context.
   template <class T, class... Args>
   [[nodiscard]] GpuOwned<T> make(Args&&... args) {
@@ -129,11 +134,13 @@ class Gpu {
   std::shared_ptr<Window> window_;
   PixelSize framebuffer_;
   bool drawn_ = false;
+  std::optional<Point> late_pointer_;
   std::list<std::shared_ptr<detail::GpuSlot>> objects_;
 };
 
-/// The serial queue that owns the GL contexts. Its tasks run with the main window's current, in
-/// one ordered stream with the draws, and are never replaced. They may take a `Gpu&`.
+/// A serial queue on the thread that owns the GL contexts: the GL queue, which is one ordered
+/// stream with the draws, or the loading queue. Its tasks run with the main window's context
+/// current, are never replaced, and may take a `Gpu&`.
 class GlQueue : public Queue {
  public:
   /// Makes a plain task of `fn`, for this queue alone. Its own calls, and those of a `Scope` or a
@@ -163,7 +170,7 @@ class GlQueue : public Queue {
   }
 
   /// Returns a handle at once, and constructs the `T` in its turn, from copies of `args`. So any
-  /// later draw or task finds it there.
+  /// later task finds it there, and so does a later draw if this is the GL queue.
   template <class T, class... Args>
   [[nodiscard]] GpuOwned<T> make(Args... args) const {
     GpuOwned<T> handle{*this};

@@ -22,7 +22,7 @@ class Hooks {
   virtual void on_event(Event& /*event*/) {}
   /// For set-up that the others' steps and updates rely on.
   virtual void on_frame_start(Frame& /*frame*/) {}
-  /// At `Options::step_rate`, so any number of times in a frame.
+  /// At the step rate, so any number of times in a frame.
   virtual void on_step(Step& /*step*/) {}
   virtual void on_update(Frame& /*frame*/) {}
   /// In the reverse order.

@@ -19,6 +19,16 @@ class FrameTap;
 /// - `single`: thread 0 does everything.
 MAINSPRING_NAMED_ENUM(Threads, std::uint8_t, frame, split, single)
 
+/// How an application's time runs at the moment. The first three start as in `Options`.
+struct Timing {
+  std::optional<double> frame_rate{};
+  bool on_demand = false;
+  double step_rate = 60;
+  bool paused = false;
+  double time_scale = 1;
+  friend bool operator==(const Timing&, const Timing&) = default;
+};
+
 /// Every field has a working default.
 struct Options {
   WindowOptions window{};

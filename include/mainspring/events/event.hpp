@@ -14,7 +14,7 @@ namespace mainspring {
 
 /// A platform numbers its windows from 1, and never reuses a number.
 using WindowId = std::uint32_t;
-/// The window of gamepad, monitor and custom events.
+/// The window of gamepad, system and custom events.
 inline constexpr WindowId no_window = 0;
 
 namespace detail {
@@ -38,7 +38,7 @@ class Event {
     if constexpr (!BuiltInEvent<T> && !std::same_as<T, EventData>) {
       owned_ = std::make_shared<T>(std::move(what));
     } else if constexpr (std::same_as<T, EventData> || std::same_as<T, GamepadConnected> ||
-                         std::same_as<T, ClipboardRead>) {
+                         std::same_as<T, LayoutChanged> || std::same_as<T, ClipboardRead>) {
       own_text();
     }
   }

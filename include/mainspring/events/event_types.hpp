@@ -214,10 +214,13 @@ struct MouseReleased {
 /// One notch of a wheel is 1. `dy` is positive away from the user.
 struct MouseScrolled {
   double dx = 0, dy = 0;
+  Modifiers modifiers{};
 
   static constexpr std::string_view name = "mouse_scrolled";
   static constexpr Category category = Category::mouse;
-  static void fields(auto& self, auto&& visit) { visit("dx", self.dx), visit("dy", self.dy); }
+  static void fields(auto& self, auto&& visit) {
+    visit("dx", self.dx), visit("dy", self.dy), visit("modifiers", self.modifiers);
+  }
 };
 
 /// The pointer entered or left the window.
@@ -314,6 +317,21 @@ struct MonitorsChanged {
   static void fields(auto& /*self*/, auto&& /*visit*/) {}
 };
 
+/// The keyboard's layout has become known, or has changed. Until then it counts as a US one.
+struct LayoutChanged {
+  /// The keys that can print a letter, in the order of `letters`.
+  [[nodiscard]] static std::span<const Key> keys() noexcept;
+  /// What the layout prints on a key, in lower case, or 0.
+  [[nodiscard]] char32_t letter(Key key) const;
+
+  /// One character of UTF-8 for each of `keys()`. A space stands for none.
+  std::string_view letters = "',-./0123456789;=abcdefghijklmnopqrstuvwxyz[\\]`";
+
+  static constexpr std::string_view name = "layout_changed";
+  static constexpr Category category = Category::system;
+  static void fields(auto& self, auto&& visit) { visit("letters", self.letters); }
+};
+
 /// The answer to a read of the clipboard. It goes to whoever asked, and not to `on_event`.
 struct ClipboardRead {
   int request = 0;
@@ -342,6 +360,6 @@ using EventData =
                  WindowFullscreen, KeyPressed, KeyReleased, TextEntered, MouseMoved, MousePressed,
                  MouseReleased, MouseScrolled, MouseCrossed, FilesDropped, GamepadConnected,
                  GamepadDisconnected, GamepadPressed, GamepadReleased, GamepadMoved,
-                 MonitorsChanged, ClipboardRead, CustomEvent>;
+                 MonitorsChanged, LayoutChanged, ClipboardRead, CustomEvent>;
 
 }  // namespace mainspring

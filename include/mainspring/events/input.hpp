@@ -9,6 +9,10 @@
 
 namespace mainspring {
 
+namespace detail {
+class WindowSet;
+}
+
 /// Anything that can be held down. Keys and buttons convert to it.
 class Button {
  public:
@@ -55,6 +59,8 @@ class Input {
   [[nodiscard]] Point scroll() const { return scroll_; }
   /// What was typed, in UTF-8.
   [[nodiscard]] std::string_view text() const { return text_; }
+  /// What the user's layout prints on a key, as `KeyPressed::letter` would give it.
+  [[nodiscard]] char32_t letter(Key key) const { return layout_.letter(key); }
 
   [[nodiscard]] bool connected(int gamepad = 0) const;
   /// 0 for a gamepad that is not connected.
@@ -68,6 +74,10 @@ class Input {
   void apply(const Event& event, bool captured = false);
 
  private:
+  friend detail::WindowSet;
+  /// Takes over what `other` holds. What is let go that way counts as released.
+  void hold_as(const Input& other);
+
   static constexpr std::size_t button_count =
       key_count + mouse_button_count + most_gamepads * gamepad_button_count;
 
@@ -87,6 +97,7 @@ class Input {
   Point pointer_delta_;
   Point scroll_;
   std::string text_;
+  LayoutChanged layout_;
   std::array<Gamepad, most_gamepads> gamepads_{};
 };
 

@@ -91,7 +91,7 @@ class WindowHost {
 /// How a `Backend` reports to the library, from its constructor on.
 class BackendHost {
  public:
-  /// Sends an event that belongs to no window: of a gamepad, or `MonitorsChanged`.
+  /// Sends an event that belongs to no window: of a gamepad, or of `Category::system`.
   void emit(const EventData& event) const { Platform::send(platform_->callback_, Event{event}); }
   /// The primary one is first.
   void set_monitors(std::vector<Monitor> monitors) const;

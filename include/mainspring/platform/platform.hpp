@@ -70,6 +70,8 @@ class Platform final {
   /// The second half of that: opens and closes windows and runs dialogs, or else sleeps until an
   /// event, a task, `wake` or the deadline. Thread 0.
   void wait(TimePoint deadline);
+  /// Passes on the events that have come, at once and with no task. Thread 0, also inside a task.
+  void poll();
   void wake() const noexcept { wakeup_->notify(); }
   /// What thread 0 sleeps on, for pinned queues of your own on that thread.
   [[nodiscard]] const std::shared_ptr<Wakeup>& wakeup() const noexcept { return wakeup_; }

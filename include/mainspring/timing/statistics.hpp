@@ -47,7 +47,7 @@ struct FrameStatistics {
   /// From the start of a frame until the refresh that it aims for.
   Percentiles lead{};
 
-  /// Tasks that wait on each pinned queue.
+  /// Tasks that wait on each pinned queue. The last includes the loading queue's.
   std::uint64_t main_backlog = 0, frame_backlog = 0, gl_backlog = 0;
 };
 

@@ -158,6 +158,10 @@ void GlfwBackend::wait_events(TimePoint deadline) {
     refresh_monitors();
     host_.emit(MonitorsChanged{});
   }
+  // Until the gamepads have started, nobody listens.
+  if (has_keymap_ && gamepads_) {
+    if (const auto layout = layout_.look(std::exchange(gained_focus_, false))) host_.emit(*layout);
+  }
   if (gamepads_due_ != never && Clock::now() >= gamepads_due_) poll_gamepads();
 }
 

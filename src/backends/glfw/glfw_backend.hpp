@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backends/glfw/gamepad_tracker.hpp"
+#include "backends/glfw/glfw_layout.hpp"
 #include "backends/glfw/glfw_monitors.hpp"
 #include "platform/native/native.hpp"
 
@@ -25,6 +26,7 @@ class GlfwBackend final : public Backend {
   [[nodiscard]] GLFWwindow* shared_context();
   /// Reads the monitors again, because one of them or its mode has changed.
   void refresh_monitors();
+  void gained_focus() noexcept { has_keymap_ = gained_focus_ = true; }
 
  private:
   /// GLFW itself, from `glfwInit` to `glfwTerminate`.
@@ -60,6 +62,9 @@ class GlfwBackend final : public Backend {
   std::optional<GamepadTracker> gamepads_;
   TimePoint gamepads_due_ = never;
   bool monitors_changed_ = false;
+  GlfwLayout layout_;
+  bool has_keymap_ = system() != WindowSystem::wayland;
+  bool gained_focus_ = false;
 };
 
 }  // namespace mainspring::detail

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/glfw/glfw_layout.hpp"
 #include "backends/glfw/glfw_window.hpp"
 
 namespace mainspring::detail {
@@ -24,14 +25,6 @@ Modifiers convert_modifiers(int bits) {
   const auto has = [bits](int bit) { return (bits & bit) != 0; };
   return {has(GLFW_MOD_SHIFT), has(GLFW_MOD_CONTROL),   has(GLFW_MOD_ALT),
           has(GLFW_MOD_SUPER), has(GLFW_MOD_CAPS_LOCK), has(GLFW_MOD_NUM_LOCK)};
-}
-
-char32_t letter_of(int key, int scancode) {
-  const GlfwErrors for_keys_with_no_name;
-  const char* const name = glfwGetKeyName(key, scancode);
-  const auto letters = from_utf8(name != nullptr ? name : "");
-  const char32_t letter = letters && !letters->empty() ? letters->front() : 0;
-  return letter >= U'A' && letter <= U'Z' ? letter - U'A' + U'a' : letter;
 }
 
 GLFWcursor* make_cursor(const Cursor& cursor) {
@@ -63,7 +56,7 @@ GlfwInput::GlfwInput(GLFWwindow* window, std::function<void(EventData)> emit)
     input_of(in).on_button(button, action, modifiers);
   });
   glfwSetScrollCallback(window, [](GLFWwindow* in, double dx, double dy) {
-    input_of(in).emit_(MouseScrolled{dx, dy});
+    input_of(in).emit_(MouseScrolled{dx, dy, input_of(in).held_modifiers()});
   });
   glfwSetCursorEnterCallback(window, [](GLFWwindow* in, int inside) {
     input_of(in).continuous_ = false;
@@ -80,12 +73,25 @@ GlfwInput::~GlfwInput() { glfwDestroyCursor(cursor_); }
 void GlfwInput::on_key(int key, int scancode, int action, int modifiers) {
   const Key position = key == GLFW_KEY_UNKNOWN ? Key::unknown : static_cast<Key>(key);
   const char32_t letter = letter_of(key, scancode);
-  const Modifiers held = convert_modifiers(modifiers);
+  const Modifiers held = last_modifiers_ = convert_modifiers(modifiers);
   if (action == GLFW_RELEASE) {
     emit_(KeyReleased{position, held, letter, scancode});
   } else {
     emit_(KeyPressed{position, action == GLFW_REPEAT, held, letter, scancode});
   }
+}
+
+// GLFW gives a scroll none. On X11 those of a key event are from before that key.
+Modifiers GlfwInput::held_modifiers() const {
+  const auto either = [this](int left, int right) {
+    return glfwGetKey(window_, left) == GLFW_PRESS || glfwGetKey(window_, right) == GLFW_PRESS;
+  };
+  return {either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT),
+          either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL),
+          either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT),
+          either(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER),
+          last_modifiers_.caps_lock,
+          last_modifiers_.num_lock};
 }
 
 void GlfwInput::on_move(Point to) {
@@ -98,7 +104,7 @@ void GlfwInput::on_move(Point to) {
 void GlfwInput::on_button(int button, int action, int modifiers) {
   // glfwGetCursorPos() would say where the pointer is now, and not where it was at the click.
   const auto which = static_cast<MouseButton>(button);
-  const Modifiers held = convert_modifiers(modifiers);
+  const Modifiers held = last_modifiers_ = convert_modifiers(modifiers);
   if (action == GLFW_RELEASE) {
     emit_(MouseReleased{which, pointer_.x, pointer_.y, held});
   } else {

@@ -28,12 +28,14 @@ class GlfwInput {
 
  private:
   void on_key(int key, int scancode, int action, int modifiers);
+  [[nodiscard]] Modifiers held_modifiers() const;
   void on_move(Point to);
   void on_button(int button, int action, int modifiers);
   void skip_stale_moves();
 
   GLFWwindow* window_;
   std::function<void(EventData)> emit_;
+  Modifiers last_modifiers_;
   Point pointer_;
   bool continuous_ = false;  // Whether the next move follows on from `pointer_`.
   bool skips_moves_ = false;

@@ -113,6 +113,7 @@ void GlfwWindow::set_callbacks() {
     of(in).report(WindowRescaled{static_cast<double>(scale)});
   });
   glfwSetWindowFocusCallback(handle_, [](GLFWwindow* in, int focused) {
+    if (focused == GLFW_TRUE) of(in).backend_.gained_focus();
     of(in).report(WindowFocused{focused == GLFW_TRUE});
   });
   glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* in, int minimized) {

@@ -62,8 +62,12 @@ TimePoint FrameLoop::run_when_due() {
   if (control_.is_quitting()) plan.start = std::min(plan.start, now);
   const bool wanted = source_ != nullptr || control_.wants_frame() || control_.is_quitting();
   gl_.expect_frame(wanted ? plan.start : never);
-  if (const auto due = alarm_.poll(wanted ? plan.start : never, now)) {
-    run_frame(plan, *due);
+  // The time in which no further loading task fits goes to the frame, so that none is wasted.
+  const Duration early = plan.kind == FramePlan::Kind::timed
+                             ? std::min(gl_.next_load_time(), plan.period / 2)
+                             : Duration{};
+  if (const auto due = alarm_.poll(wanted ? plan.start - early : never, now)) {
+    run_frame(plan, std::clamp(now, *due, *due + early));
     collect_presented();
     return {};
   }

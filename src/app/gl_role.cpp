@@ -100,6 +100,7 @@ TimePoint GlRole::load(bool stream_is_busy) {
     loading_.serve_to(loading_.position(), start);  // With no time left, that is one task.
     budget_.ran((now = Clock::now()) - start);
   } while (loading_.backlog() > 0 && budget_.is_owed(now));
+  load_time_ = budget_.task_time();
   if (!stream_is_busy) after_gl_calls();
   return {};
 }

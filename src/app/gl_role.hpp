@@ -68,6 +68,10 @@ class GlRole {
   // For the frame thread.
   /// Loading tasks keep clear of this time.
   void expect_frame(TimePoint start) noexcept { next_frame_ = start; }
+  /// How long the next loading task may take, or zero if there is none.
+  [[nodiscard]] Duration next_load_time() const noexcept {
+    return loading_.backlog() > 0 ? load_time_.load() : Duration{};
+  }
   void add_window(const std::shared_ptr<Window>& window);
   /// Destroys its GL objects, lets go of its context, and then calls `done`.
   void remove_window(WindowId window, std::function<void()> done);
@@ -112,6 +116,7 @@ class GlRole {
   const std::function<Point(std::uint64_t, WindowId)> read_late_pointer_;
   DrawStream stream_;
   std::atomic<TimePoint> next_frame_{never};
+  std::atomic<Duration> load_time_{};
   std::atomic<bool> progress_wanted_{false};
   bool in_frame_ = false;  // The frame thread's.
 

@@ -21,8 +21,9 @@ class LoadingBudget {
   /// When the next task may start. If a frame is long overdue, it may be waiting for that task.
   [[nodiscard]] TimePoint next_start(TimePoint now, TimePoint next_frame) const noexcept {
     constexpr Duration overdue = std::chrono::milliseconds{20};
-    return now + costs_.from_top(0) < next_frame ? now : next_frame + overdue;
+    return now + task_time() < next_frame ? now : next_frame + overdue;
   }
+  [[nodiscard]] Duration task_time() const noexcept { return costs_.from_top(0); }
   void ran(Duration cost) noexcept { costs_.add(cost); }
 
  private:

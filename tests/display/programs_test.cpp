@@ -135,8 +135,10 @@ TEST_P(Programs, VulkanSurvivesResizingAndIsCleanUnderValidation) {
 
 TEST(Examples, EachQuitsInGoodOrderOnEscapeAndOnASignal) {
   X11Seat seat;
-  for (const auto& [name, title] :
-       {std::pair{"hello", "Hello"}, {"bare", "Bare"}, {"sandbox", "Sandbox"}}) {
+  for (const auto& [name, title] : {std::pair{"hello", "Hello"},
+                                    {"bare", "Bare"},
+                                    {"sandbox", "Sandbox"},
+                                    {"camera", "Camera"}}) {
     for (const bool by_signal : {false, true}) {
       Process process{{example(name)}};
       EXPECT_TRUE(eventually([&, wanted = title] { return is_active(wanted); }));

@@ -82,26 +82,24 @@ Gpu* GlRole::find(WindowId window) const noexcept {
 
 TimePoint GlRole::serve(TimePoint deadline) {
   const bool busy = serve_stream(deadline);
-  const TimePoint next_load = load(busy);
+  const TimePoint next_load = load();
   return busy ? TimePoint{} : next_load;
 }
 
 /// Returns when the next loading task may run.
-TimePoint GlRole::load(bool stream_is_busy) {
+TimePoint GlRole::load() {
   if (loading_.backlog() == 0) return never;
   TimePoint now = Clock::now();
-  if (!budget_.is_owed(now)) {
-    const TimePoint start = stream_is_busy ? never : budget_.next_start(now, next_frame_);
-    if (start > now) return start;
-  }
+  if (const TimePoint start = budget_.next_start(now, next_frame_); start > now) return start;
   before_gl_calls();
   do {
     const TimePoint start = now;
     loading_.serve_to(loading_.position(), start);  // With no time left, that is one task.
-    budget_.ran((now = Clock::now()) - start);
-  } while (loading_.backlog() > 0 && budget_.is_owed(now));
+    now = Clock::now();
+    budget_.ran(now - start);
+  } while (loading_.backlog() > 0 && budget_.is_owed());
   load_time_ = budget_.task_time();
-  if (!stream_is_busy) after_gl_calls();
+  after_gl_calls();
   return {};
 }
 
@@ -178,6 +176,7 @@ void GlRole::begin_frame(std::uint64_t index, const Window& main) {
   in_frame_ = true;
   in_order([this, index, framebuffer = main.framebuffer_size()] {
     frame_ = index;
+    if (own_thread_) budget_.frame_began(Clock::now());
     drawing_ = {};
     main_gpu().begin_frame(framebuffer);
   });
@@ -236,7 +235,7 @@ void GlRole::present_all(FinishedFrame frame) {
   } else {
     surface.skip();
   }
-  if (loading_.backlog() > 0) budget_.frame_ended(frame.plan, Clock::now());
+  budget_.frame_ended(frame.plan, loading_.backlog() > 0);
   after_gl_calls();
 }
 

@@ -100,7 +100,7 @@ class GlRole {
   template <class F>
   void in_order(F fn);
   bool serve_stream(TimePoint deadline);
-  TimePoint load(bool stream_is_busy);
+  TimePoint load();
   void select(Gpu& gpu) noexcept;
   [[nodiscard]] Gpu* find(WindowId window) const noexcept;
   void present_all(FinishedFrame frame);

@@ -1,5 +1,7 @@
 #include "mainspring/app/gpu.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -122,6 +124,17 @@ void detail::throw_no_gpu_object() {
       "This GpuOwned has no object: the handle is empty, the loading queue has not made it yet, "
       "its "
       "constructor threw, its queue had closed, or the window whose context made it has closed.");
+}
+
+void detail::refuse_nested_sync(GlRole& gl, const Queue& onto) {
+  for (const PinnedQueue* queue : {&gl.tasks(), &gl.loading_tasks()}) {
+    if (!queue->is_serving() || queue->queue().name() == onto.name()) continue;
+    throw DeadlockError(
+        fmt::format("sync() onto \"{}\" from the queue \"{}\" would deadlock: they share a thread "
+                    "and a context. "
+                    "Call the function directly, or use async() or co_await.",
+                    onto.name(), queue->queue().name()));
+  }
 }
 
 Gpu& detail::main_gpu(GlRole& gl) {

@@ -134,7 +134,8 @@ class Player final : public FrameSource {
       }
       if (!first) std::this_thread::sleep_for(std::chrono::microseconds{100});
       // The work that posts it may pass through any queue of this thread.
-      for (const Queue& queue : {app.frame_queue(), app.main_queue(), Queue{app.gl_queue()}}) {
+      for (const Queue& queue : {app.frame_queue(), app.main_queue(), Queue{app.gl_queue()},
+                                 Queue{app.loading_queue()}}) {
         if (queue.is_current()) queue.sync([] {});
       }
       take_live_events(app);

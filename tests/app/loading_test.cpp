@@ -40,6 +40,21 @@ TEST_P(Loading, ItNeedsNoFrameAndAHookMayWaitForIt) {
   });
 }
 
+TEST_P(Loading, ABusyGlQueueCannotStarveItOrWaitForIt) {
+  ms::Options options = plain();
+  options.on_demand = true;
+  Script app{options};
+  app.spawn([&]() -> ms::Task<> {
+    co_await app.gl_queue();
+    EXPECT_THROW(app.loading_queue().sync([] {}), ms::DeadlockError);
+    for (int turn = 0;; ++turn) {
+      if (turn == 1000) app.loading_queue().async([&] { app.quit(4); });
+      co_await app.gl_queue();
+    }
+  });
+  EXPECT_EQ(app.run(), 4);
+}
+
 TEST_P(Loading, WhatItHasAcceptedRunsBeforeTheEnd) {
   Script app{for_frames(1)};
   int ran = 0;
@@ -58,9 +73,13 @@ TEST(LoadingBudget, ATaskStartsOnlyIfItIsLikelyToEndBeforeTheFrame) {
   EXPECT_EQ(budget.next_start(now, now + 6ms), now);
   EXPECT_GT(budget.next_start(now, now + 4ms), now + 4ms);
   EXPECT_EQ(budget.next_start(now, ms::never), now);
-  budget.frame_ended({.period = 16ms}, now);
-  EXPECT_TRUE(budget.is_owed(now + 7ms));
-  EXPECT_FALSE(budget.is_owed(now + 9ms));
+  budget.frame_began(now);
+  EXPECT_GT(budget.next_start(now + 50ms, ms::never), now + 50ms);
+  budget.frame_ended({.period = 16ms}, true);
+  budget.ran(7ms);
+  EXPECT_EQ(budget.next_start(now, now + 1ms), now);
+  budget.ran(2ms);
+  EXPECT_GT(budget.next_start(now, now + 1ms), now);
 }
 
 }  // namespace

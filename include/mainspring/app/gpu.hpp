@@ -36,6 +36,8 @@ struct GpuLease {
 
 [[noreturn]] void throw_no_gpu_object();
 [[nodiscard]] Gpu& main_gpu(GlRole& gl);
+/// The two queues share a thread, so neither can wait for the other.
+void refuse_nested_sync(GlRole& gl, const Queue& onto);
 
 /// Calls `fn` with the `Gpu&` if it takes one.
 template <class F>
@@ -158,6 +160,7 @@ class GlQueue : public Queue {
   }
   template <GlCallable F>
   decltype(auto) sync(F fn) const {
+    if (is_current()) detail::refuse_nested_sync(*gl_, *this);
     return Queue::sync(bind(std::move(fn)));
   }
   template <GlCallable F>

@@ -211,7 +211,8 @@ struct MouseReleased {
   }
 };
 
-/// One notch of a wheel is 1. `dy` is positive away from the user.
+/// One notch of a wheel is 1. `dy` is positive away from the user. `modifiers` leaves out the
+/// locks.
 struct MouseScrolled {
   double dx = 0, dy = 0;
   Modifiers modifiers{};

@@ -73,7 +73,7 @@ GlfwInput::~GlfwInput() { glfwDestroyCursor(cursor_); }
 void GlfwInput::on_key(int key, int scancode, int action, int modifiers) {
   const Key position = key == GLFW_KEY_UNKNOWN ? Key::unknown : static_cast<Key>(key);
   const char32_t letter = letter_of(key, scancode);
-  const Modifiers held = last_modifiers_ = convert_modifiers(modifiers);
+  const Modifiers held = convert_modifiers(modifiers);
   if (action == GLFW_RELEASE) {
     emit_(KeyReleased{position, held, letter, scancode});
   } else {
@@ -89,9 +89,7 @@ Modifiers GlfwInput::held_modifiers() const {
   return {either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT),
           either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL),
           either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT),
-          either(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER),
-          last_modifiers_.caps_lock,
-          last_modifiers_.num_lock};
+          either(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER)};
 }
 
 void GlfwInput::on_move(Point to) {
@@ -104,7 +102,7 @@ void GlfwInput::on_move(Point to) {
 void GlfwInput::on_button(int button, int action, int modifiers) {
   // glfwGetCursorPos() would say where the pointer is now, and not where it was at the click.
   const auto which = static_cast<MouseButton>(button);
-  const Modifiers held = last_modifiers_ = convert_modifiers(modifiers);
+  const Modifiers held = convert_modifiers(modifiers);
   if (action == GLFW_RELEASE) {
     emit_(MouseReleased{which, pointer_.x, pointer_.y, held});
   } else {

@@ -35,7 +35,6 @@ class GlfwInput {
 
   GLFWwindow* window_;
   std::function<void(EventData)> emit_;
-  Modifiers last_modifiers_;
   Point pointer_;
   bool continuous_ = false;  // Whether the next move follows on from `pointer_`.
   bool skips_moves_ = false;

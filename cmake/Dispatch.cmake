@@ -20,10 +20,11 @@ endif()
 mainspring_library(dispatch
   SOURCES
     core/error.cpp core/log.cpp core/named_enum.cpp core/sync.cpp core/thread.cpp core/trace.cpp
-    core/utf8.cpp core/${os}/os.cpp core/${os_family}/process.cpp
+    core/utf8.cpp core/value.cpp core/${os}/os.cpp core/${os_family}/process.cpp
     core/${os_family}/quiet_pipes.cpp core/${os_family}/thread_end.cpp
     dispatch/alarms.cpp dispatch/burst.cpp dispatch/chunk_cache.cpp dispatch/concurrent_core.cpp
     dispatch/exit.cpp dispatch/failures.cpp dispatch/gate.cpp dispatch/group.cpp dispatch/hold.cpp
+    dispatch/followed_job.cpp dispatch/ledger.cpp dispatch/ledger_replay.cpp dispatch/lineage.cpp
     dispatch/manual_clock.cpp dispatch/parallel.cpp dispatch/pinned_core.cpp
     dispatch/pinned_queue.cpp dispatch/pool.cpp dispatch/queue.cpp dispatch/queue_core.cpp
     dispatch/registry.cpp dispatch/scope.cpp dispatch/serial_core.cpp dispatch/stall_watch.cpp

@@ -4,8 +4,9 @@ mainspring_find(nlohmann_json::nlohmann_json nlohmann_json 3.11 CONFIG QUIET)
 mainspring_find(PNG::PNG PNG QUIET)
 if(TARGET nlohmann_json::nlohmann_json AND TARGET PNG::PNG)
   mainspring_library(replay
-    SOURCES replay/files.cpp replay/format.cpp replay/player.cpp replay/png.cpp replay/recorder.cpp
-            replay/recording_reader.cpp replay/trace_file.cpp replay/${os_family}/create_file.cpp
+    SOURCES replay/files.cpp replay/format.cpp replay/playback.cpp replay/player.cpp
+            replay/png.cpp replay/recorder.cpp replay/recording_reader.cpp replay/trace_file.cpp
+            replay/value_json.cpp replay/${os_family}/create_file.cpp
     PUBLIC mainspring::mainspring
     PRIVATE PNG::PNG $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 else()

@@ -4,7 +4,7 @@ mainspring_find(glfw glfw3 3.3 CONFIG REQUIRED)
 
 mainspring_library(mainspring
   SOURCES
-    events/event.cpp events/input.cpp events/mailbox.cpp
+    events/event.cpp events/input.cpp events/mailbox.cpp events/stored_event.cpp
     timing/cadence.cpp timing/compositor_clock.cpp timing/deadline.cpp timing/frame_limiter.cpp
     timing/frame_schedule.cpp timing/pacer.cpp timing/pacer_news.cpp
     timing/refresh_grid.cpp timing/statistics.cpp timing/step_clock.cpp timing/swap_clock.cpp
@@ -17,6 +17,7 @@ mainspring_library(mainspring
     backends/glfw/glfw_window_changes.cpp backends/glfw/${os}/system.cpp
     backends/headless/headless_backend.cpp
     app/application.cpp app/drain.cpp app/draw_stream.cpp app/driver.cpp app/frame.cpp
+    app/frame_ledger.cpp
     app/frame_loop.cpp app/frame_run.cpp app/gl_role.cpp app/gpu.cpp app/layer_stack.cpp app/run.cpp
     app/runtime.cpp app/runtime_setup.cpp app/shutdown.cpp app/time_control.cpp app/watchdog.cpp
     app/window_set.cpp

@@ -1,4 +1,4 @@
-# ./dev stress [short]: seeded random programs, and then Snow for half an hour.
+# ./dev stress [short]: seeded random programs, their replays, and then Snow for half an hour.
 
 need_tools tests
 configure release -DMAINSPRING_TESTS=ON -DMAINSPRING_BENCHMARKS=OFF
@@ -13,6 +13,10 @@ build/tests/stress headless 0 $((100000 / divisor))
 taskset -c 0 build/tests/stress headless 100000 $((10000 / divisor))
 taskset -c 0 build/tests/stress busy 110000 $((1000 / divisor))
 build/tests/stress offscreen 200000 $((1000 / divisor))
+recordings=build/random-recordings
+build/tests/random_replays record 2 0 $((10000 / divisor)) $recordings
+build/tests/random_replays replay 5 0 $((10000 / divisor)) $recordings
+rm -r $recordings
 for display in $displays; do
   tests/rig/with-display "$display" build/tests/stress display 300000 $((500 / divisor))
   TEST_WINDOWS=$((1000 / divisor)) tests/rig/with-display "$display" \

@@ -113,6 +113,24 @@ double frame_with_tap(int count, bool replaying) {
   return time;
 }
 
+/// The whole cost of a task that a frame posts, in a burst of a thousand.
+double task_with_tap(bool to_worker, bool recording) {
+  const auto file =
+      std::filesystem::temp_directory_path() / fmt::format("bench-{}.jsonl", getpid());
+  ms::Options options = bare_options(0, 302);
+  if (recording) options.taps.push_back(ms::record_to(file));
+  Hooked app{std::move(options)};
+  const ms::Queue queue = to_worker ? ms::global_queue() : app.frame_queue();
+  app.update = [&](ms::Frame& /*frame*/) {
+    const ms::Group group;
+    for (int i = 0; i < 1000; ++i) group.async(queue, [] {});
+    group.wait();
+  };
+  const double time = frame_time(app) / 1000;
+  std::filesystem::remove(file);
+  return time;
+}
+
 }  // namespace
 
 void compare_sizes(Report& report) {
@@ -135,6 +153,11 @@ void compare_sizes(Report& report) {
     report.compare({fmt::format("{}_of_{}", feature.name, feature.usual), "ns"},
                    {{"ours", [&] { return feature.cost(feature.usual); }},
                     {"ten_times_as_many", [&] { return feature.cost(10 * feature.usual); }}});
+  }
+  for (const bool to_worker : {false, true}) {
+    report.compare({to_worker ? "recorded_worker_task" : "recorded_frame_task", "ns"},
+                   {{"ours", [=] { return task_with_tap(to_worker, true); }},
+                    {"not_recorded", [=] { return task_with_tap(to_worker, false); }}});
   }
   report.compare({"empty_frame", "ns"}, {{"ours", [] {
                                             Hooked app{bare_options(0, 200'000)};

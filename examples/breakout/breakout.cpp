@@ -15,6 +15,15 @@ namespace {
 constexpr std::string_view own_level =
     "##########\n#.######.#\n##########\n.########.\n..##..##..\n";
 
+std::string read_level(const std::filesystem::path& file) {
+  if (file.empty()) return std::string{own_level};
+  std::ifstream stream{file, std::ios::binary};
+  std::string text(4096, '\0');  // Far more than any level takes.
+  text.resize(static_cast<std::size_t>(stream.read(text.data(), std::ssize(text)).gcount()));
+  if (!stream.eof()) throw std::runtime_error("Cannot read a level from " + file.string() + ".");
+  return text;
+}
+
 Box blend(Box from, const Box& to, double share) {
   from.x = std::lerp(from.x, to.x, share);
   from.y = std::lerp(from.y, to.y, share);
@@ -30,14 +39,8 @@ Breakout::Breakout(const std::filesystem::path& level_file)
 
 ms::Task<> Breakout::load(std::filesystem::path file) {
   co_await ms::global_queue(ms::Priority::blocking);
-  std::string text{own_level};
-  if (!file.empty()) {
-    std::ifstream stream{file, std::ios::binary};
-    text.resize(4096);  // Far more than any level takes.
-    text.resize(static_cast<std::size_t>(stream.read(text.data(), std::ssize(text)).gcount()));
-    if (!stream.eof()) throw std::runtime_error("Cannot read a level from " + file.string() + ".");
-  }
-  post_event(parse_level(text));  // As an event, so that a replay gives it to the same frame.
+  // A recording holds the text, so it replays without the file.
+  post_event(parse_level(ms::recorded("level", [&] { return read_level(file); })));
 }
 
 void Breakout::on_event(ms::Event& event) {
@@ -92,6 +95,8 @@ void Breakout::on_update(ms::Frame& frame) {
   const bool over = !level_.empty() && game_.is_over();
   window().set_title(
       fmt::format("Breakout - {} points{}", game_.score, over ? ". Serve to play again" : ""));
+
+  frame.checksum([&] { return game_.checksum(); });
 
   Game shown = game_;
   shown.ball = blend(ball_before_, game_.ball, frame.interpolation());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
@@ -57,6 +58,14 @@ void Game::step(const Controls& controls, double seconds) {
     speed_y = -speed * std::cos(angle);
   }
   if (ball.y > height) speed_x = speed_y = 0, --lives;
+}
+
+std::uint64_t Game::checksum() const {
+  std::uint64_t sum = bricks.size();
+  for (const double part : {paddle.x, ball.x, ball.y, speed_x, speed_y, 1.0 * lives, 1.0 * score}) {
+    sum = sum * 1'000'003 + std::bit_cast<std::uint64_t>(part);
+  }
+  return sum;
 }
 
 /// One axis at a time, so that the ball turns back along the one on which it hit.

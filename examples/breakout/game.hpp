@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,7 @@ struct Game {
   void step(const Controls& controls, double seconds);
   /// A ball that rests on it goes along.
   void place_paddle(double middle);
+  [[nodiscard]] std::uint64_t checksum() const;
   [[nodiscard]] bool is_over() const { return lives == 0 || bricks.empty(); }
 
   Level bricks{};

@@ -2,6 +2,8 @@
 
 #include <mainspring/flags.hpp>
 #include <mainspring/mainspring.hpp>
+#include <numeric>
+#include <span>
 
 #include "../stall_keys.hpp"
 #include "painter.hpp"
@@ -48,6 +50,13 @@ class Snow final : public ms::Application {
     auto scene = scenes_.take();
     weather_.advance(static_cast<float>(frame.delta_seconds()),
                      static_cast<float>(size.width) / static_cast<float>(size.height), *scene);
+    frame.checksum([&] {
+      const std::span bytes = std::as_bytes(std::span{scene->flakes});
+      return std::accumulate(bytes.begin(), bytes.end(), std::uint64_t{},
+                             [](std::uint64_t sum, std::byte byte) {
+                               return sum * 31 + static_cast<std::uint64_t>(byte);
+                             });
+    });
     frame.draw([painter = painter_, scene = std::move(scene)](ms::Gpu& gpu) {
       painter.get(gpu).paint(*scene, gpu.framebuffer_size());
     });

@@ -13,5 +13,6 @@
 #include "mainspring/dispatch/parallel.hpp"
 #include "mainspring/dispatch/pinned_queue.hpp"
 #include "mainspring/dispatch/queue.hpp"
+#include "mainspring/dispatch/recorded.hpp"
 #include "mainspring/dispatch/scope.hpp"
 #include "mainspring/dispatch/task.hpp"

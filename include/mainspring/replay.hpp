@@ -17,15 +17,15 @@ class FileError : public Error {
   using Error::Error;
 };
 
-/// A tap for `Options::taps` that writes each frame's input to `file` before any hook sees it.
-/// The file holds keystrokes, so only its owner can read it. It is created as the window opens,
-/// which throws `FileError` if it cannot be, or is being replayed. A later failure, such as a full
-/// disk, is logged and ends only the recording.
+/// A tap for `Options::taps` that writes all that reaches the frame thread to `file`, before it
+/// runs. The file holds keystrokes, so only its owner can read it. It is created as the window
+/// opens, which throws `FileError` if it cannot be, or is being replayed. A later failure, such as
+/// a full disk, is logged and ends only the recording.
 [[nodiscard]] std::shared_ptr<FrameTap> record_to(const std::filesystem::path& file);
 
-/// A tap that feeds the hooks from a recording, and quits after its last whole frame. It runs at
-/// the recorded speed in a window, and at full speed headless. Timers follow the recording's
-/// clock. A fault in the file is a `FileError`, here or from `run` when the replay gets to it.
+/// A tap that repeats a recorded run, and quits where that did. It runs at the recorded speed in a
+/// window, and at full speed headless. A fault in the file is a `FileError`, here or from `run`
+/// when the replay gets to it. So is a run that differs from the recorded one.
 [[nodiscard]] std::shared_ptr<FrameTap> replay_from(const std::filesystem::path& file);
 
 /// An event as one line of a recording, with no line end.
@@ -33,6 +33,14 @@ class FileError : public Error {
 
 /// Throws `FileError` if it cannot be written.
 void save_png(const Picture& picture, const std::filesystem::path& file);
+
+/// For tests. Gives nothing if no channel of any pixel differs from the PNG in `file` by more than
+/// `tolerance`, out of 255. Otherwise it says what differs, and writes the picture to
+/// NAME.actual.png and the differing pixels to NAME.difference.png, beside the file. A missing file
+/// counts as one that differs. Throws `FileError` if the file is no PNG, or those two cannot be
+/// written.
+[[nodiscard]] std::string compare_with_png(const Picture& picture,
+                                           const std::filesystem::path& file, int tolerance = 0);
 
 /// While it lives, the trace points of every thread go to `file`, in the Chrome trace format that
 /// Perfetto opens. Throws `FileError` if it cannot be created, and `UsageError` if another is

@@ -24,6 +24,9 @@ Application::~Application() { runtime_->abandon(); }
 int Application::run() { return runtime_->run(); }
 
 void Application::quit(int exit_code) const noexcept {
+  if (detail::Ledger* const ledger = runtime_->ledger.get();
+      ledger != nullptr && !ledger->quit(exit_code))
+    return;
   // The loop may end, and this object with it, before the call is over.
   std::shared_ptr { runtime_->control } -> quit(exit_code);
 }
@@ -80,13 +83,13 @@ const GlQueue& Application::loading_queue() const noexcept { return runtime_->gl
 void Application::request_frame() const noexcept { runtime_->control->request_frame(); }
 
 detail::Gate::Awaiter Application::next_frame() const {
-  detail::Gate& gate = runtime_->loop.frame_gate();
+  detail::Gate& gate = runtime_->ledger.frame_gate();
   const std::uint64_t frames = gate.openings();
   request_frame();
   return gate.after(frames, frame_queue());
 }
 
-void Application::post(Event event) const { runtime_->control->post(std::move(event)); }
+void Application::post(Event event) const { runtime_->ledger.post(std::move(event)); }
 
 void Application::require_layer_thread(const char* call) const {
   if (!frame_queue().is_current()) {

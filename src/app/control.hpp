@@ -60,6 +60,15 @@ class Control {
     quitting_ = true;
     wakeups.frame->notify();
   }
+  /// The system asks for the end, so a replay does not wait for anything.
+  void interrupt() noexcept {
+    interrupted_ = true;
+    quit(0);
+  }
+  void replace_exit_code(int exit_code) noexcept {
+    const std::lock_guard lock{mutex_};
+    exit_code_ = exit_code;
+  }
   void fail(const std::exception_ptr& error) noexcept {
     if (!is_cancellation(error)) {
       const std::lock_guard lock{mutex_};
@@ -69,8 +78,13 @@ class Control {
     quit(1);
   }
   [[nodiscard]] bool is_quitting() const noexcept { return quitting_; }
+  [[nodiscard]] bool is_interrupted() const noexcept { return interrupted_; }
   [[nodiscard]] bool has_failed() const noexcept { return failed_; }
 
+  [[nodiscard]] std::exception_ptr error() {
+    const std::lock_guard lock{mutex_};
+    return error_;
+  }
   [[nodiscard]] std::exception_ptr take_error() {
     const std::lock_guard lock{mutex_};
     return std::exchange(error_, nullptr);
@@ -96,6 +110,7 @@ class Control {
   std::atomic<bool> frame_requested_{true};
   std::atomic<bool> wakes_for_events_{false};
   std::atomic<bool> quitting_{false};
+  std::atomic<bool> interrupted_{false};
   std::atomic<bool> failed_{false};
   std::atomic<bool> drained_{false};
 

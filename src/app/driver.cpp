@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include <thread>
 #include <utility>
 
 #include "app/runtime.hpp"
 #include "dispatch/registry.hpp"
-#include "dispatch/tracker.hpp"
 #include "mainspring/app/driver.hpp"
 #include "mainspring/core/log.hpp"
 #include "mainspring/dispatch/manual_clock.hpp"
@@ -67,6 +67,7 @@ class Driver::Session final : public FrameSource {
   }
 
   ManualClock clock;
+  detail::WorkerWatch workers;
   bool may_run = false;
   LayoutChanged layout;
   Point pointer;
@@ -198,20 +199,19 @@ bool Driver::pump() {
 void Driver::settle(Duration real_limit) {
   require_running("settle()");
   detail::Runtime& runtime = detail::runtime_of(*app_);
-  const TimePoint limit = deadline_after(Clock::now(), real_limit);
+  const TimePoint start = Clock::now();
+  const TimePoint limit = deadline_after(start, real_limit);
   for (;;) {
     // Workers first: once none has work, only this thread can make more.
-    const bool workers_busy = detail::flush_pools();
-    bool busy = pump();
-    while (!exit_code_ && (busy || !detail::all_flushed().empty()) && Clock::now() < limit) {
-      if (!busy) std::ignore = detail::all_flushed().wait_until(Clock::now() + 200us, "settle()");
-      busy = pump();
-    }
+    const bool workers_busy = session_->workers.sees_work();
+    const bool busy = pump();
     if (exit_code_) return;
-    if (!workers_busy && !busy && !detail::flush_pools() && runtime.is_idle()) break;
+    if (!workers_busy && !busy && !session_->workers.sees_work() && runtime.is_idle()) break;
+    if (!busy) std::this_thread::sleep_for(std::min<Duration>((Clock::now() - start) / 8, 1ms));
     if (Clock::now() >= limit) {
       throw Error(
-          "The queues did not settle. A task may be blocked, or may repost itself for ever.");
+          "The queues did not settle. A task may repost itself for ever. One that is meant to stay "
+          "belongs on a queue of Priority::blocking.");
     }
   }
   std::vector<Event> events;

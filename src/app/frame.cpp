@@ -5,6 +5,7 @@
 #include "app/gl_role.hpp"
 #include "app/window_set.hpp"
 #include "core/threads.hpp"
+#include "dispatch/ledger.hpp"
 #include "timing/step_clock.hpp"
 
 namespace mainspring {
@@ -54,6 +55,17 @@ bool Frame::visible() const { return loan_.checked(windows_).main().visible(); }
 bool Frame::visible(const Window& window) const {
   return loan_.checked(windows_).of(window).visible();
 }
+
+bool Frame::wants_checksum() const {
+  if (!loan_.on_frame_thread()) {
+    detail::throw_wrong_thread("Frame::checksum()", "the frame thread",
+                               "Call it from the hook itself.");
+  }
+  std::ignore = index();  // It throws outside the hooks.
+  return detail::Ledger::is_on() && detail::Lineage::is(detail::Lineage::Role::frame);
+}
+
+void Frame::check(std::uint64_t sum) noexcept { detail::Ledger::instance().checksum(sum); }
 
 const Window& Frame::main_window() const noexcept { return *windows_.main_window(); }
 

@@ -2,6 +2,7 @@
 
 #include "app/layer_stack.hpp"
 #include "app/window_set.hpp"
+#include "mainspring/app/application.hpp"
 #include "platform/surface.hpp"
 
 // When frames run. What a frame does is in frame_run.cpp.
@@ -19,6 +20,7 @@ FrameLoop::FrameLoop(const Parts& parts)
       windows_(parts.windows),
       gl_(parts.gl),
       layers_(parts.layers),
+      ledger_(parts.ledger),
       timing_(parts.time.current()),
       steps_(parts.time.steps()),
       frame_(windows_, steps_, gl_, queue_.queue()),
@@ -51,11 +53,7 @@ bool FrameLoop::should_end() const {
 
 TimePoint FrameLoop::run_when_due() {
   collect_presented();
-  layers_.commit();
-  if (layers_.reap()) {
-    gl_.report_progress();
-    layers_.reap();
-  }
+  if (!ledger_.is_replaying()) tidy_layers();
 
   const TimePoint now = Clock::now();
   FramePlan plan = next_plan(now);
@@ -80,6 +78,46 @@ TimePoint FrameLoop::run_when_due() {
   return wanted ? alarm_.time() : never;
 }
 
+/// When this happens among the tasks depends on timing, so a replay leaves it to its notes.
+void FrameLoop::tidy_layers() {
+  if (layers_.has_changes()) do_chore({NoteKind::layers});
+  for (int look = 0; look < 2 && layers_.has_retired(); ++look) {
+    if (look > 0) gl_.report_progress();
+    do_chore({NoteKind::destroy});
+  }
+}
+
+/// An id of 0 stands for each removed layer that can be destroyed.
+bool FrameLoop::do_chore(const Note& chore) {
+  Ledger* const ledger = ledger_.get();
+  if (chore.kind == NoteKind::frame_start) return ledger_.frame_gate().open(), true;
+  if (chore.kind == NoteKind::layers) {
+    if (ledger != nullptr) ledger->write(chore);
+    layers_.commit();
+    return true;
+  }
+  if (const Scope* const scope = layers_.scope_of_retired(chore.origin.id);
+      scope != nullptr && ledger != nullptr) {
+    ledger->expect_no_more(tracker_of(*scope));
+  }
+  bool destroyed = false;
+  layers_.reap([&](std::uint64_t number) {
+    if (chore.origin.id != 0 && chore.origin.id != number) return false;
+    if (ledger != nullptr) ledger->write({.kind = NoteKind::destroy, .origin = {number}});
+    return destroyed = true;
+  });
+  return destroyed;
+}
+
+void FrameLoop::finish() noexcept {
+  try {
+    ledger_.finish(chores_);
+  } catch (...) {
+    control_.fail(std::current_exception());
+    ledger_.close();
+  }
+}
+
 FramePlan FrameLoop::next_plan(TimePoint now) {
   const FramePlan plan = make_plan(now);
   if (!plan.waits_for_gl) return plan;
@@ -89,6 +127,7 @@ FramePlan FrameLoop::next_plan(TimePoint now) {
 
 FramePlan FrameLoop::make_plan(TimePoint now) {
   if (source_ != nullptr) {
+    const Unrecorded own_business;
     const TimePoint start = source_->next_frame(app_, control_.mailbox);
     return gl_.has_waiting_frame() ? FramePlan{.start = never, .waits_for_gl = true}
                                    : FramePlan{.start = start};
@@ -125,7 +164,7 @@ void FrameLoop::collect_presented() {
 }
 
 void FrameLoop::close(const Window& window) {
-  if (&window == windows_.main_window().get()) return control_.quit(0);
+  if (&window == windows_.main_window().get()) return app_.quit(0);
   windows_.admit_arrivals();
   const std::shared_ptr<Window> closing = windows_.of(window).window;
   if (!closing) return;

@@ -8,7 +8,6 @@
 #include "mainspring/app/frame.hpp"
 #include "mainspring/app/frame_tap.hpp"
 #include "mainspring/app/options.hpp"
-#include "mainspring/dispatch/detail/gate.hpp"
 #include "timing/frame_schedule.hpp"
 
 namespace mainspring::detail {
@@ -31,6 +30,7 @@ class FrameLoop {
     GlRole& gl;
     LayerStack& layers;
     TimeControl& time;
+    FrameLedger& ledger;
   };
   explicit FrameLoop(const Parts& parts);
 
@@ -38,6 +38,8 @@ class FrameLoop {
   /// frame.
   std::optional<TimePoint> serve() noexcept;
 
+  /// After the last frame and its draws: ends a recording or a replay.
+  void finish() noexcept;
   /// Closes a window. The main one's closing is the program's end.
   void close(const Window& window);
   /// Takes note of the frames that were presented since the last call.
@@ -45,15 +47,17 @@ class FrameLoop {
 
   // For any thread.
   [[nodiscard]] FrameStatistics statistics() const { return meter_.read(); }
-  [[nodiscard]] Gate& frame_gate() noexcept { return frame_gate_; }
 
  private:
   TimePoint run_when_due();
+  void tidy_layers();
+  bool do_chore(const Note& chore);
   [[nodiscard]] bool should_end() const;
   [[nodiscard]] FramePlan next_plan(TimePoint now);
   [[nodiscard]] FramePlan make_plan(TimePoint now);
 
   void run_frame(const FramePlan& plan, TimePoint due);
+  void serve_queue(TimePoint start);
   void gather_input(const FramePlan& plan, TimePoint picture);
   void deliver(Event& event);
   bool admit(const Event& event);
@@ -69,6 +73,7 @@ class FrameLoop {
   WindowSet& windows_;
   GlRole& gl_;
   LayerStack& layers_;
+  FrameLedger& ledger_;
   const Timing& timing_;
   StepClock& steps_;
   bool attached_ = false;
@@ -85,7 +90,7 @@ class FrameLoop {
   Step step_;
   std::vector<FinishedFrame> presented_;
   FrameMeter meter_;
-  Gate frame_gate_;
+  const Ledger::Chores chores_ = [this](const Note& chore) { return do_chore(chore); };
 };
 
 }  // namespace mainspring::detail

@@ -20,9 +20,9 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
   const TimePoint start = Clock::now();
   const TimePoint picture = schedule_.began(plan, start);
   control_.begin_frame();
-  frame_gate_.open();
-  queue_.serve_to(queue_.position(), source_ != nullptr ? never : start + task_budget);
-  layers_.commit();
+  const bool is_replay = ledger_.is_replaying();
+  serve_queue(start);
+  if (is_replay && !ledger_.is_replaying() && control_.has_failed()) return;  // It has diverged.
 
   gather_input(plan, picture);
   FinishedFrame finished{.index = frames_, .plan = plan, .times = {.due = due}};
@@ -42,6 +42,7 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
 
   gl_.begin_frame(frame_.index_, *windows_.main_window());
   run_hooks();
+  if (Ledger* const ledger = ledger_.get()) ledger->end_frame();
 
   const bool last = control_.is_quitting();
   finished.times.updated = Clock::now();
@@ -53,6 +54,15 @@ void FrameLoop::run_frame(const FramePlan& plan, TimePoint due) {
   }
   gl_.present(finished);
   gl_.end_frame(!last && source_ == nullptr);
+}
+
+void FrameLoop::serve_queue(TimePoint start) {
+  Ledger* const ledger = ledger_.get();
+  if (ledger != nullptr) ledger->before_frame(chores_);
+  ledger_.frame_gate().open();
+  queue_.serve_to(queue_.position(), source_ != nullptr ? never : start + task_budget);
+  if (ledger != nullptr) ledger->play(chores_);
+  if (layers_.has_changes()) do_chore({NoteKind::layers});
 }
 
 void FrameLoop::gather_input(const FramePlan& plan, TimePoint picture) {
@@ -68,7 +78,12 @@ void FrameLoop::gather_input(const FramePlan& plan, TimePoint picture) {
   input_.lead = source_ != nullptr ? Duration{} : std::max(picture - input_.now, Duration{});
   input_.covered = windows_.main().covered;
 
-  for (const auto& tap : options_.taps) tap->on_frame(app_, input_);
+  ledger_.note_events(input_.events);
+  {
+    const Unrecorded own_business;
+    for (const auto& tap : options_.taps) tap->on_frame(app_, input_);
+  }
+  ledger_.fill_in(input_.events);
   windows_.main().covered = input_.covered;
 }
 
@@ -95,6 +110,7 @@ bool FrameLoop::admit(const Event& event) {
   if (entry == nullptr) return false;
   entry->window->mirror().apply(event);
   if (event.get_if<WindowOpened>() != nullptr && !entry->opened) {
+    const Unrecorded own_business;
     // Only a replay can get here before the system has opened the window.
     if (!entry->window->mirror().ready) platform_.queues().windows.queue().sync([] {});
     if (!entry->window->mirror().ready) return false;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "dispatch/alarms.hpp"
+#include "dispatch/ledger.hpp"
 #include "mainspring/core/trace.hpp"
 #include "platform/surface.hpp"
 
@@ -146,6 +148,7 @@ void GlRole::made_progress() noexcept {
 }
 
 void GlRole::add_window(const std::shared_ptr<Window>& window) {
+  const Unrecorded own_business;
   handle_.Queue::async([this, window, framebuffer = window->framebuffer_size()] {
     gpus_.emplace_back(new Gpu{*this, handle_, window, framebuffer});
   });
@@ -161,6 +164,7 @@ void GlRole::remove_window(WindowId window, std::function<void()> done) {
 template <class F>
 void GlRole::in_order(F fn) {
   auto job = [this, position = queue_.position(), fn]() mutable {
+    const Lineage::Scope not_the_frames_work{nullptr};
     queue_.run_at(position, std::ref(fn));
   };
   if (!own_thread_) return job();
@@ -176,6 +180,7 @@ void GlRole::begin_frame(std::uint64_t index, const Window& main) {
   in_frame_ = true;
   in_order([this, index, framebuffer = main.framebuffer_size()] {
     frame_ = index;
+    draws_ = 0;
     if (own_thread_) budget_.frame_began(Clock::now());
     drawing_ = {};
     main_gpu().begin_frame(framebuffer);
@@ -202,7 +207,19 @@ void GlRole::run_draw(const DrawTarget& target, FunctionRef<Gpu&> fn) {
     fn(*gpu);
     drawing_ += Clock::now() - start;
   };
-  queue_.run_at(target.position, draw);
+  std::optional<Lineage> lineage;
+  if (Ledger::is_on()) {
+    lineage = Lineage{.role = Lineage::Role::draw,
+                      .id = mix_id(mix_id(frame_, "draw"), ++draws_),
+                      .skipped = Alarms::skipped(),
+                      .may_be_extra = true};
+  }
+  const Lineage::Scope drawing{nullptr};
+  auto as_a_draw = [&] {
+    Lineage::current = lineage ? &*lineage : nullptr;
+    draw();
+  };
+  queue_.run_at(target.position, as_a_draw);
 }
 
 void GlRole::present(const FinishedFrame& frame) {

@@ -125,6 +125,7 @@ class GlRole {
   Gpu* selected_;
   Window* current_ = nullptr;
   std::uint64_t frame_ = 0;
+  std::uint64_t draws_ = 0;  // In that frame.
   int draws_under_way_ = 0;
   Duration drawing_{};
   LoadingBudget budget_;

@@ -104,7 +104,7 @@ void LayerStack::retire(std::unique_ptr<Layer> layer) {
   tracker_of(layer->scope()).when_empty(make_callback([wakeup = control_.wakeups.frame] {
     wakeup->notify();
   }));
-  retired_.push_back({std::move(layer), fence_()});
+  retired_.push_back({std::move(layer), fence_(), ++removals_});
 }
 
 bool LayerStack::dispatch(Event& event) {
@@ -119,12 +119,19 @@ bool LayerStack::dispatch(Event& event) {
   return captured;
 }
 
-bool LayerStack::reap() {
+void LayerStack::reap(const std::function<bool(std::uint64_t)>& agree) {
   for (Retired& entry : retired_) {
-    if (entry.layer->scope().empty() && entry.is_past_fence()) entry.layer.reset();
+    if (entry.layer->scope().empty() && entry.is_past_fence() && agree(entry.number))
+      entry.layer.reset();
   }
   std::erase_if(retired_, [](const Retired& entry) { return !entry.layer; });
-  return !retired_.empty();
+}
+
+const Scope* LayerStack::scope_of_retired(std::uint64_t number) const noexcept {
+  for (const Retired& entry : retired_) {
+    if (entry.number == number) return &entry.layer->scope();
+  }
+  return nullptr;
 }
 
 void LayerStack::detach_all() noexcept {

@@ -27,6 +27,7 @@ class LayerStack {
   /// The application has been constructed, so the work in its scope and its layers' may start.
   void start_scopes();
   void attach();
+  [[nodiscard]] bool has_changes() const noexcept { return changed_; }
   void commit() {
     if (changed_) apply_changes();
   }
@@ -56,8 +57,12 @@ class LayerStack {
     commit();
   }
 
-  /// Destroys the removed layers that nothing points at any more. Returns whether some remain.
-  bool reap();
+  [[nodiscard]] bool has_retired() const noexcept { return !retired_.empty(); }
+  /// Destroys the removed layers that nothing points at any more, and that `agree` accepts. They
+  /// are numbered from 1, in the order of their removal.
+  void reap(const std::function<bool(std::uint64_t number)>& agree);
+
+  [[nodiscard]] const Scope* scope_of_retired(std::uint64_t number) const noexcept;
 
   /// Detaches everything. An exception from a hook fails the application, and stops no other.
   void detach_all() noexcept;
@@ -70,6 +75,7 @@ class LayerStack {
   struct Retired {
     std::unique_ptr<Layer> layer;
     std::function<bool()> is_past_fence;
+    std::uint64_t number;
   };
 
   void apply_changes();
@@ -82,6 +88,7 @@ class LayerStack {
   std::vector<std::unique_ptr<Layer>> active_;  // Bottom first, and the overlays last.
   std::vector<std::unique_ptr<Layer>> pushed_;
   std::vector<Retired> retired_;
+  std::uint64_t removals_ = 0;
   bool started_ = false;
   bool app_attached_ = false;
   bool changed_ = false;

@@ -34,6 +34,7 @@ void Runtime::start() {
   if (std::exchange(started_, true)) {
     throw UsageError("Application::run() was called twice. Construct a new application instead.");
   }
+  ledger.end_construction();
   failures_->adopt_thread();
   layers.start_scopes();
   log::library(log::Level::debug, "Running with threads = {}.", options.threads);
@@ -118,6 +119,7 @@ TimePoint Runtime::serve(unsigned roles) {
 }
 
 TimePoint Runtime::serve_frame_role() {
+  const Lineage::Scope as_the_frame_thread{ledger.lineage()};
   const std::optional<TimePoint> next = last_draws_are_done_ ? std::nullopt : loop.serve();
   return next ? *next : wind_down();
 }

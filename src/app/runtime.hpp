@@ -47,6 +47,7 @@ class Runtime {
   const std::shared_ptr<Control> control;
   const QuitSignals signals;
   PinnedQueue frame_queue;
+  FrameLedger ledger;
   ClipboardRequests clipboard;
   WindowSet windows;
   GlRole gl;

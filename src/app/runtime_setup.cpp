@@ -65,8 +65,9 @@ Runtime::Runtime(Application& owner, Options wanted)
       platform(make_platform(options)),
       control(
           std::make_shared<Control>(make_wakeups(*platform, options.threads), options.on_demand)),
-      signals([this] { control->quit(0); }),
+      signals([this] { control->interrupt(); }),
       frame_queue("frame", control->wakeups.frame),
+      ledger(options, *control, frame_queue.queue()),
       windows(open_now(options.window)),
       gl(*control, windows.main_window(), options.threads == Threads::split,
          [this](std::uint64_t frame, WindowId window) { return read_late_pointer(frame, window); }),
@@ -78,13 +79,18 @@ Runtime::Runtime(Application& owner, Options wanted)
                         gl.loading_tasks().has_run(loaded);
                };
              }),
-      time(options, *control, frame_queue.queue()),
-      loop({app, options, *platform, *control, frame_queue, clipboard, windows, gl, layers, time}),
-      failures_(std::in_place, [this](const std::exception_ptr& error) { control->fail(error); }) {
+      time(options, *control, frame_queue.queue(), ledger),
+      loop({app, options, *platform, *control, frame_queue, clipboard, windows, gl, layers, time,
+            ledger}),
+      failures_(std::in_place, [this](const std::exception_ptr& error) {
+        if (!ledger.is_replaying() || !Ledger::instance().defer(error)) control->fail(error);
+      }) {
+  const Unrecorded own_business;
   platform->listen(forward_to(control), options.gamepads);
 }
 
 std::shared_ptr<Window> Runtime::open_now(const WindowOptions& wanted) {
+  const Unrecorded own_business;
   auto window = platform->open_window(wanted, forward_to(control), Opening::before_run);
   WindowState state = window->state();
   for (const auto& tap : options.taps) tap->on_open(window->id(), state);

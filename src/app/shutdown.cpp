@@ -16,6 +16,7 @@ TimePoint Runtime::wind_down() {
   if (!detached_) gl.report_progress();
   if (!detached_ && last_draws_are_done_()) {
     detached_ = true;
+    loop.finish();
     // 1. The layers detach.
     layers.detach_all();
     // 2. The scopes stop, and the application's queues refuse new tasks.
@@ -39,7 +40,7 @@ void Runtime::close_queues() {
   // Scopes stop first, so that their coroutines can still be sent home to unwind.
   layers.for_each_scope(
       [](const Scope& scope) { ScopeState::of(scope).stop(ScopeState::Stage::stopped); });
-  loop.frame_gate().shut();
+  ledger.frame_gate().shut();
   clipboard.close();
   for (PinnedQueue* queue : pinned_queues()) queue->close();
 }
@@ -77,6 +78,7 @@ void Runtime::abandon() noexcept {
     std::terminate();
   }
   if (started_) return;
+  ledger.close();
   close_queues();
   for (PinnedQueue* queue : pinned_queues()) queue->seal();
   for (PinnedQueue* queue : pinned_queues()) queue->discard();  // They point at the derived object.

@@ -22,9 +22,11 @@ void check(const Timing& timing) {
   }
 }
 
-TimeControl::TimeControl(const Options& options, Control& control, const Queue& frame_queue)
+TimeControl::TimeControl(const Options& options, Control& control, const Queue& frame_queue,
+                         const FrameLedger& ledger)
     : control_(control),
       frame_queue_(frame_queue),
+      ledger_(ledger),
       steps_(options.step_rate, options.catch_up),
       timing_{options.frame_rate, options.on_demand, options.step_rate} {}
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/control.hpp"
+#include "app/frame_ledger.hpp"
 #include "mainspring/app/options.hpp"
 #include "mainspring/dispatch/queue.hpp"
 #include "timing/step_clock.hpp"
@@ -14,7 +14,8 @@ void check(const Timing& timing);
 /// change has a place among the frames that a replay can repeat.
 class TimeControl {
  public:
-  TimeControl(const Options& options, Control& control, const Queue& frame_queue);
+  TimeControl(const Options& options, Control& control, const Queue& frame_queue,
+              const FrameLedger& ledger);
 
   // For any thread.
   [[nodiscard]] Timing read() const;
@@ -28,7 +29,11 @@ class TimeControl {
       changed.*field = value;
       apply(changed);
     };
-    if (frame_queue_.is_current()) return change();
+    // A draw may be on the frame thread in one mode and not in another, and must replay in both.
+    if (frame_queue_.is_current() &&
+        (ledger_.get() == nullptr || Lineage::is(Lineage::Role::frame))) {
+      return change();
+    }
     frame_queue_.async(change);
   }
 
@@ -41,6 +46,7 @@ class TimeControl {
 
   Control& control_;
   const Queue& frame_queue_;
+  const FrameLedger& ledger_;
   StepClock steps_;
   mutable SpinLock lock_;  // For writes to the one below, and other threads' reads.
   Timing timing_;

@@ -17,6 +17,7 @@ namespace {
 struct Name {
   std::array<char, 32> text{};
   std::size_t size = 0;
+  bool is_chosen = false;  // By the program.
 
   void assign(std::string_view name) {
     size = name.copy(text.data(), text.size() - 1);
@@ -31,6 +32,7 @@ constinit thread_local bool in_background = false;
 
 void set_thread_name(std::string_view name) {
   own_name.assign(name);
+  own_name.is_chosen = true;
   // The system's name for thread 0 is the name of the process, which is not ours to change.
   if (!os::is_main_thread()) os::name_thread(own_name.text.data());
 }
@@ -53,6 +55,8 @@ unsigned thread_number() noexcept {
   return number;
 }
 
+std::string_view chosen_thread_name() { return own_name.is_chosen ? thread_name() : ""; }
+
 void become_background_thread() noexcept {
   in_background = true;
   os::make_thread_background();
@@ -64,6 +68,7 @@ std::thread start_thread(const std::string& name, std::function<void()> body) {
   try {
     return std::thread([name, body = std::move(body)] {
       set_thread_name(name);
+      own_name.is_chosen = false;
       body();
     });
   } catch (const std::system_error& error) {

@@ -10,6 +10,9 @@ namespace mainspring::detail {
 /// A number for the calling thread, never zero and never reused.
 [[nodiscard]] unsigned thread_number() noexcept;
 
+/// The name that the program gave the calling thread, or nothing.
+[[nodiscard]] std::string_view chosen_thread_name();
+
 /// Makes the calling thread one that gives way to others: for the cores, and for spin locks.
 void become_background_thread() noexcept;
 [[nodiscard]] bool is_background_thread() noexcept;

@@ -13,14 +13,26 @@ constinit thread_local bool serves_alarms = false;
 
 }  // namespace
 
+Alarms* Alarms::start(bool skips) {
+  auto alarms = std::make_unique<Alarms>(std::nullopt);
+  alarms->skips_ = skips;
+  watch_for_forks();  // No worker starts before this thread.
+  start_thread("timers", [served = alarms.get()] { served->serve(); }).detach();
+  if (skips) skipping_ = alarms.get();
+  return alarms.release();
+}
+
 Alarms& Alarms::instance() {
-  static auto* const real = [] {
-    auto alarms = std::make_unique<Alarms>(std::nullopt);
-    watch_for_forks();  // No worker starts before this thread.
-    start_thread("timers", [served = alarms.get()] { served->serve(); }).detach();
-    return alarms.release();
-  }();
+  static Alarms* const real = start(false);
   return *real;
+}
+
+void Alarms::skip(Duration time) noexcept {
+  constexpr Duration most{Duration::rep{1} << 61};
+  if (time <= Duration::zero()) return;
+  skipped_ = std::min(skipped() + std::min(time, most), most);
+  Alarms* const alarms = skipping_;
+  if (alarms != nullptr && alarms->earliest() != never) alarms->changed_.set();
 }
 
 bool Alarms::is_timer_thread() noexcept { return serves_alarms; }
@@ -101,9 +113,9 @@ void Alarms::serve() {
   for (;;) {
     changed_.reset();
     const Duration head_start = head_start_;
-    while (const auto alarm = take_due(Clock::now() + head_start)) alarm->ring();
+    while (const auto alarm = take_due(now() + head_start)) alarm->ring();
     const TimePoint next = earliest();
-    changed_.wait_until(next == never ? never : next - head_start);
+    changed_.wait_until(next == never ? never : next - head_start - ahead());
   }
 }
 

@@ -35,8 +35,12 @@ class Alarms {
   /// The real ones. Starts the thread on first use, or throws `PlatformError`. It sleeps until the
   /// earliest alarm, and for good if there is none.
   static Alarms& instance();
-  /// Those of the living `ManualClock`, else the real ones.
-  static std::shared_ptr<Alarms> for_new_timer();
+  /// Those of the living `ManualClock`, else a replay's if that is asked for, else the real ones.
+  static std::shared_ptr<Alarms> for_new_timer(bool in_replay);
+
+  /// A replay's clock runs like the real one, and also skips ahead. This is how far it has, in all.
+  [[nodiscard]] static Duration skipped() noexcept { return skipped_; }
+  static void skip(Duration time) noexcept;
 
   /// Whether the caller is the timer thread.
   [[nodiscard]] static bool is_timer_thread() noexcept;
@@ -45,8 +49,9 @@ class Alarms {
       : manual_(manual_start.has_value()), manual_now_(manual_start.value_or(TimePoint{})) {}
 
   [[nodiscard]] TimePoint now() const noexcept {
-    return manual_ ? manual_now_.load() : Clock::now();
+    return manual_ ? manual_now_.load() : Clock::now() + ahead();
   }
+  [[nodiscard]] Duration ahead() const noexcept { return skips_ ? skipped() : Duration{}; }
   void set_now(TimePoint time) noexcept { manual_now_ = time; }
 
   /// Returns false after `close`.
@@ -66,10 +71,15 @@ class Alarms {
   std::shared_ptr<Alarm> take_due(TimePoint time);
 
  private:
+  static Alarms* start(bool skips);
   [[noreturn]] void serve();
   std::shared_ptr<Alarm> remove(Alarm& alarm) noexcept;
 
+  static inline constinit std::atomic<Duration> skipped_{};
+  static inline constinit std::atomic<Alarms*> skipping_{nullptr};
+
   const bool manual_;
+  bool skips_ = false;
   std::atomic<TimePoint> manual_now_;
   std::atomic<Duration> head_start_{std::chrono::microseconds{60}};
   Signal changed_;

@@ -13,7 +13,10 @@ class ConcurrentCore::Lane final : public JobRunner {
  public:
   /// The caller holds the queue's lock.
   explicit Lane(ConcurrentCore& owner) noexcept
-      : JobRunner(owner), next(std::exchange(owner.lanes_, this)), owner_(owner) {}
+      : JobRunner(owner),
+        next(std::exchange(owner.lanes_, this)),
+        job_number(++owner.lanes_made_ << 32),
+        owner_(owner) {}
 
   ~Lane() {
     report_finished();
@@ -48,6 +51,7 @@ class ConcurrentCore::Lane final : public JobRunner {
     Job& job = from.pop_into(slot);
     if (job.has(Job::awaited)) ++awaited;
     running = job.tracker();
+    ++job_number;
     return job;
   }
 
@@ -70,11 +74,12 @@ class ConcurrentCore::Lane final : public JobRunner {
   Lane* next;  // Guarded by the queue's lock.
   bool in_barrier = false;
 
-  mutable SpinLock lock;  // Guards the four below.
+  mutable SpinLock lock;  // Guards the five below.
   JobList taken{owner_cache()};
   JobList posted{owner_cache()};
   unsigned awaited = 0;              // What a flush has counted for the job that it is in.
   const Tracker* running = nullptr;  // Of that job. It is only compared.
+  std::uint64_t job_number;
 
  private:
   ChunkCache& owner_cache() const noexcept { return static_cast<ConcurrentCore*>(queue)->cache(); }
@@ -270,6 +275,15 @@ bool ConcurrentCore::is_flushed(const Excused& excused, const InTheWay& in_the_w
               !lane->posted.any(is_owed);
   }
   return flushed;
+}
+
+void ConcurrentCore::visit_work(const Visit& visit) const {
+  const Lock lock{lock_};
+  if (can_start_job()) visit(0);
+  for (const Lane* lane = lanes_; lane != nullptr; lane = lane->next) {
+    const Lock lane_lock{lane->lock};
+    visit(lane->job_number);
+  }
 }
 
 std::uint64_t ConcurrentCore::barriers_posted() const noexcept {

@@ -20,6 +20,8 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
   void abandon(Activity& level) noexcept override;
   bool flush() override;
   [[nodiscard]] bool is_flushed(const Excused& excused, const InTheWay& in_the_way) const override;
+  void visit_work(const Visit& visit) const override;
+  [[nodiscard]] Priority priority() const noexcept override { return pool_.priority(); }
 
   [[nodiscard]] std::uint64_t barriers_posted() const noexcept;
   /// For one of its own jobs: adds `jobs` ahead of any barrier that waits.
@@ -57,6 +59,7 @@ class ConcurrentCore final : public QueueCore, public Flushable, Runnable {
   std::uint64_t barriers_done_ = 0;
   JobList gated_jobs_{cache()};  // The first pending barrier, and everything after it.
   Lane* lanes_ = nullptr;
+  std::uint64_t lanes_made_ = 0;
   std::shared_ptr<QueueCore> self_;  // While it is listed.
 };
 

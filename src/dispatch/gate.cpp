@@ -1,6 +1,7 @@
 #include "mainspring/dispatch/detail/gate.hpp"
 
 #include <utility>
+#include <vector>
 
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/scope_state.hpp"
@@ -16,7 +17,7 @@ bool Gate::Awaiter::start() {
   prepare(1);
   {
     const std::lock_guard lock{gate_.mutex_};
-    if (gate_.openings_ > openings_) return false;
+    if (gate_.openings_ > openings_) return take_up_lineage(), false;
     if (gate_.shut_) throw Cancelled{};
     link_ = std::exchange(gate_.end_, &next_);
     *link_ = this;
@@ -50,6 +51,17 @@ Gate::Awaiter* Gate::take_first() noexcept {
 void Gate::open() noexcept {
   ++openings_;
   while (Awaiter* const awaiter = take_first()) awaiter->release(false);
+}
+
+void Gate::open_for_workers() noexcept {
+  std::vector<Awaiter*> found;
+  std::unique_lock lock{mutex_};
+  for (Awaiter* awaiter = first_; awaiter != nullptr; awaiter = awaiter->next_) {
+    if (awaiter->is_off_frame_thread()) found.push_back(awaiter);
+  }
+  for (Awaiter* const awaiter : found) unlink(*awaiter);
+  lock.unlock();
+  for (Awaiter* const awaiter : found) awaiter->release(false);
 }
 
 void Gate::shut() noexcept {

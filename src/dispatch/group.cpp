@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dispatch/ledger.hpp"
 #include "dispatch/tracker.hpp"
 
 namespace mainspring {
@@ -49,8 +50,16 @@ bool Group::wait_for(Duration timeout) const {
   return wait_and_rethrow(*tracker_, deadline_after(Clock::now(), timeout));
 }
 
-void Group::when_empty(std::unique_ptr<detail::Callback> callback) const {
-  tracker_->when_empty(std::move(callback));
+void Group::when_empty(const Queue& queue, std::unique_ptr<detail::Callback> callback) const {
+  using detail::Ledger;
+  if (!Ledger::is_on()) return tracker_->when_empty(std::move(callback));
+  // Its id must not depend on which task ends last.
+  auto lineage =
+      Ledger::instance().start(detail::Work::task, *detail::QueueAccess::core(queue), "notify");
+  tracker_->when_empty(detail::make_callback([lineage, callback = std::move(callback)]() mutable {
+    const detail::Lineage::Scope running{lineage ? &*lineage : nullptr};
+    (*callback)();
+  }));
 }
 
 }  // namespace mainspring

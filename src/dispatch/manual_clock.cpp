@@ -13,12 +13,14 @@ constinit const std::shared_ptr<detail::Alarms>* manual = nullptr;  // Of the li
 
 }  // namespace
 
-std::shared_ptr<detail::Alarms> detail::Alarms::for_new_timer() {
+std::shared_ptr<detail::Alarms> detail::Alarms::for_new_timer(bool in_replay) {
   {
     const std::lock_guard guard{lock};
     if (manual != nullptr) return *manual;
   }
-  return {std::shared_ptr<void>{}, &instance()};
+  if (!in_replay) return {std::shared_ptr<void>{}, &instance()};
+  static Alarms* const skipping = start(true);
+  return {std::shared_ptr<void>{}, skipping};
 }
 
 ManualClock::ManualClock(TimePoint start) : alarms_(std::make_shared<detail::Alarms>(start)) {

@@ -23,7 +23,7 @@ class OrderedCore : public QueueCore {
   template <class F = void (*)()>
   void mark(
       Tracker& tracker, F marker = [] {}) {
-    with_job(marker, [&](JobRef job) { return submit_job(*this, job, Entry::cleanup, &tracker); });
+    with_job(marker, [&](JobRef job) { return enqueue(*this, job, Entry::cleanup, &tracker); });
   }
 
  protected:

@@ -6,6 +6,7 @@
 
 #include "dispatch/exit.hpp"
 #include "dispatch/failures.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/pool.hpp"
 #include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
@@ -114,9 +115,7 @@ std::size_t run_while_short(std::size_t count, FunctionRef<std::size_t, std::siz
   return done;
 }
 
-}  // namespace
-
-void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_range) {
+void share_out(std::size_t count, FunctionRef<std::size_t, std::size_t> run_range) {
   Pool* const own = Pool::current();
   Pool& pool =
       own != nullptr && own->priority() == Priority::background ? *own : Pool::of(Priority::high);
@@ -124,6 +123,27 @@ void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_r
   if (threads <= 1 || is_forked_child) return run_range(0, count);
   const std::size_t done = count <= 65536 ? run_while_short(count, run_range) : 0;
   if (done < count) Loop{pool, done, count, threads, run_range}.run();
+}
+
+}  // namespace
+
+void run_parallel(std::size_t count, FunctionRef<std::size_t, std::size_t> run_range) {
+  if (!Ledger::is_on()) return share_out(count, run_range);
+  // What the body starts must get the same ids whichever thread runs it, so the blocks are fixed.
+  const std::optional<Lineage> loop = Ledger::instance().start_awaited("parallel_for");
+  const std::size_t blocks = std::min<std::size_t>(count, 256);
+  const auto start_of = [&](std::size_t block) {
+    return count / blocks * block + std::min(block, count % blocks);
+  };
+  auto run_blocks = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t block = begin; block < end; ++block) {
+      std::optional<Lineage> own;
+      if (loop) own.emplace(loop->child(block)).role = loop->role;
+      const Lineage::Scope running{own ? &*own : nullptr};
+      run_range(start_of(block), start_of(block + 1));
+    }
+  };
+  share_out(blocks, FunctionRef<std::size_t, std::size_t>{run_blocks});
 }
 
 }  // namespace mainspring::detail

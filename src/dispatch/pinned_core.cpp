@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/threads.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/spin.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -39,6 +40,10 @@ void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
       Activity::find([](const Activity& at) { return at.scope() != nullptr; });
   Tracker* const scope = level != nullptr ? level->scope() : nullptr;
   auto post = [&](JobRef job, bool& accepted) {
+    if (Ledger::is_on() && Ledger::instance().is_frame_queue(*this)) {
+      accepted = Ledger::instance().submit(*this, job, Entry::cleanup, scope, Work::sync);
+      return;
+    }
     if (scope != nullptr) scope->enter(bits());
     accepted = add(job, scope, Stage::sealed);
     if (scope != nullptr && !accepted) scope->leave();

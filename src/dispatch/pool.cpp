@@ -9,6 +9,7 @@
 #include "core/threads.hpp"
 #include "dispatch/alarms.hpp"
 #include "dispatch/exit.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/spin.hpp"
 #include "mainspring/core/log.hpp"
 
@@ -25,11 +26,16 @@ constexpr Duration shortest_nap = std::chrono::microseconds{60};
 std::atomic<unsigned> chosen_count{0};
 std::atomic<bool> count_in_use{false};
 
+unsigned real_worker_count() noexcept {
+  const unsigned chosen = chosen_count;
+  return chosen != 0 ? chosen : std::min(os::usable_cores(), detail::Pool::most_workers);
+}
+
 }  // namespace
 
 unsigned worker_count() noexcept {
-  const unsigned chosen = chosen_count;
-  return chosen != 0 ? chosen : std::min(os::usable_cores(), detail::Pool::most_workers);
+  const unsigned recorded = detail::Ledger::recorded_workers();
+  return recorded != 0 ? recorded : real_worker_count();
 }
 
 void set_worker_count(unsigned count) {
@@ -74,7 +80,7 @@ Pool* Pool::current() noexcept { return self_ != nullptr ? self_->pool : nullptr
 
 Pool::Pool(Priority priority)
     : priority_(priority),
-      width_(priority == Priority::blocking ? blocking_threads : worker_count()),
+      width_(priority == Priority::blocking ? blocking_threads : real_worker_count()),
       spare_(priority == Priority::blocking ? 0 : spare_threads),
       lists_(priority == Priority::blocking ? 1 : width_) {
   count_in_use = true;

@@ -3,6 +3,7 @@
 #include "dispatch/concurrent_core.hpp"
 #include "dispatch/exit.hpp"
 #include "dispatch/hold.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/serial_core.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -52,6 +53,13 @@ const Queue& global_queue(Priority priority) {
 }
 
 bool detail::submit_job(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker) {
+  if (Ledger::is_on() && !is_forked_child) [[unlikely]] {
+    return Ledger::instance().submit(queue, job, entry, tracker, Work::task);
+  }
+  return enqueue(queue, job, entry, tracker);
+}
+
+bool detail::enqueue(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker) {
   if (is_forked_child) return false;
   if (tracker == nullptr) return queue.push(job, entry, nullptr);
   tracker->enter(queue.bits());
@@ -70,6 +78,9 @@ bool detail::submit_job(QueueCore& queue, JobRef job, Entry entry, Tracker* trac
 
 void detail::run_sync(QueueCore& queue, FunctionRef<> fn, Entry entry) {
   if (is_forked_child) throw_forked("sync()");
+  if (Ledger::is_on()) [[unlikely]] {
+    return Ledger::instance().sync(queue, fn, entry);
+  }
   queue.sync(fn, entry);
 }
 

@@ -77,4 +77,7 @@ class QueueCore : public std::enable_shared_from_this<QueueCore> {
   ChunkCache& cache_ = ChunkCache::pick();
 };
 
+/// `submit_job`, for a job that no recording follows.
+bool enqueue(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker);
+
 }  // namespace mainspring::detail

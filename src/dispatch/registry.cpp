@@ -68,6 +68,22 @@ bool flush_pools() {
   return busy;
 }
 
+bool WorkerWatch::sees_work() {
+  const TimePoint now = Clock::now();
+  const auto before = std::exchange(first_seen_, {});
+  bool busy = false;
+  for (const auto& queue : all_living<Flushable>()) {
+    queue->visit_work([&](std::uint64_t job) {
+      const auto seen = before.find({queue.get(), job});
+      const TimePoint since = seen != before.end() ? seen->second : now;
+      if (job != 0 && queue->priority() == Priority::blocking)
+        first_seen_[{queue.get(), job}] = since;
+      busy = busy || now - since < std::chrono::seconds{1};
+    });
+  }
+  return busy;
+}
+
 bool leave_flush_to_scopes(Duration waited) {
   using namespace std::chrono_literals;
   // A task of a scope that nobody has asked about its stop most likely ends by itself. It may still

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -45,7 +46,23 @@ class Flushable {
   [[nodiscard]] virtual bool is_flushed(const Excused& excused,
                                         const InTheWay& in_the_way) const = 0;
 
+  /// Names a job that is running, by a number that no other job of this queue has had. 0 stands for
+  /// jobs that are about to start.
+  using Visit = std::function<void(std::uint64_t job)>;
+  virtual void visit_work(const Visit& visit) const = 0;
+  [[nodiscard]] virtual Priority priority() const noexcept = 0;
+
   Enrolment<Flushable> enrolment;
+};
+
+/// Tells whether the workers have work, less the tasks that stay for as long as the program does.
+/// It takes a task for one of those once it has seen it run on a blocking queue for a second.
+class WorkerWatch {
+ public:
+  [[nodiscard]] bool sees_work();
+
+ private:
+  std::map<std::pair<const Flushable*, std::uint64_t>, TimePoint> first_seen_;
 };
 
 /// Flushes every queue on a pool, and returns whether any had work. It does not wait.

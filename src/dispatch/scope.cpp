@@ -1,6 +1,7 @@
 #include "mainspring/dispatch/scope.hpp"
 
 #include "dispatch/exit.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
@@ -52,11 +53,16 @@ detail::ScopeState& detail::ScopeState::of(const Scope& scope) noexcept {
 }
 
 void detail::ScopeState::stop(Stage stage) noexcept {
-  Stage before = stage_;
-  while (before < stage && !stage_.compare_exchange_weak(before, stage)) {
-  }
-  if (is_forked_child) return;
+  auto mark_stopped = [&] {
+    Stage before = stage_;
+    while (before < stage && !stage_.compare_exchange_weak(before, stage)) {
+    }
+  };
+  if (is_forked_child) return mark_stopped();
+  Ledger::is_on() ? Ledger::instance().stop_scope(*this, FunctionRef<>{mark_stopped})
+                  : mark_stopped();
   hold.lift();
+  const Lineage::Scope which_callbacks_there_are_depends_on_timing{nullptr};
   stop_source.request_stop();
 }
 
@@ -80,7 +86,9 @@ std::optional<detail::Entry> detail::admit(const ScopeState& scope) noexcept {
 void detail::run_unless_stopped(ScopeState& scope, Entry entry, FunctionRef<> fn) {
   if (!scope.hold.pass()) return;
   const ScopeState::Running running{scope, entry == Entry::parting};
-  if (!scope.cancels(entry == Entry::parting || scope.outlasts_shutdown)) fn();
+  if (scope.cancels(entry == Entry::parting || scope.outlasts_shutdown)) return;
+  Lineage::passed_check();
+  fn();
 }
 
 detail::Tracker& detail::tracker_of(const Scope& scope) noexcept { return *scope.state_; }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "dispatch/hold.hpp"
+#include "dispatch/lineage.hpp"
 #include "dispatch/registry.hpp"
 #include "dispatch/tracker.hpp"
 
@@ -82,6 +83,7 @@ class ScopeState final : public Tracker {
   std::atomic<unsigned> running{0};
   std::atomic<std::size_t> coroutines{0};  // Spawned and started, and not yet destroyed.
   Hold hold{*this};
+  Progress::List progress;
   /// Names the application on whose threads it was made, if any.
   const unsigned made_under = FailureSink::number_of_thread();
   /// The program has asked for its stop token, or whether it has stopped.

@@ -42,6 +42,7 @@ void SerialCore::run() noexcept {
         const std::lock_guard lock{lock_};
         if (incoming_.empty()) {
           held_ = false;
+          running_.store(0, std::memory_order_relaxed);
           last_owner = std::move(self_);
           break;
         }
@@ -57,6 +58,7 @@ void SerialCore::run() noexcept {
         }
       }
       begun_.count(batch_.front().tracker());
+      running_.store(++jobs_begun_, std::memory_order_relaxed);  // It is only compared.
       runner.run(batch_.front());
       batch_.pop();
       ++jobs;
@@ -108,6 +110,11 @@ bool SerialCore::flush() {
   ++flushes_;
   mark(all_flushed(), [this] { --flushes_; });
   return true;
+}
+
+void SerialCore::visit_work(const Visit& visit) const {
+  const std::lock_guard lock{lock_};
+  if (held_) visit(running_.load(std::memory_order_relaxed));
 }
 
 bool SerialCore::is_flushed(const Excused& excused, const InTheWay& in_the_way) const {

@@ -17,6 +17,8 @@ class SerialCore final : public Flushable, Runnable, public OrderedCore {
   void abandon(Activity& level) noexcept override;
   bool flush() override;
   [[nodiscard]] bool is_flushed(const Excused& excused, const InTheWay& in_the_way) const override;
+  void visit_work(const Visit& visit) const override;
+  [[nodiscard]] Priority priority() const noexcept override { return pool_.priority(); }
   [[nodiscard]] const Runnable* runnable() const noexcept override { return this; }
 
  private:
@@ -45,7 +47,9 @@ class SerialCore final : public Flushable, Runnable, public OrderedCore {
   Streaks posted_;                   // It seldom changes, so it is the one to lie past that line.
 
   Pool& pool_;
-  Streaks begun_;                     // The holder writes it.
+  Streaks begun_;                          // The holder writes it.
+  std::atomic<std::uint64_t> running_{0};  // The number of the job that it is in, or 0.
+  std::uint64_t jobs_begun_ = 0;
   std::atomic<unsigned> flushes_{0};  // Their markers have not run.
 };
 

@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "dispatch/exit.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/pool.hpp"
 #include "dispatch/scope_state.hpp"
 #include "mainspring/dispatch/awaitables.hpp"
@@ -46,6 +48,7 @@ class Suspension::Trampoline {
         child.promise->scope = parent->scope_;
         child.promise->parting = parent->parting_;
         child.promise->parent = parent;
+        if (parent->lineage_) Lineage::become(parent->lineage_->child(~parent->unstarted_.size()));
         Pool::share_next();  // An earlier child may have left its hop for this thread to run.
         child.handle.resume();
         continue;
@@ -68,10 +71,13 @@ class Suspension::Trampoline {
 /// The job that resumes a coroutine. If a queue drops it, the coroutine is unwound instead.
 class Suspension::Resume {
  public:
-  explicit Resume(Suspension& suspension) noexcept : suspension_(&suspension) {}
-  Resume(Resume&& other) noexcept : suspension_(std::exchange(other.suspension_, nullptr)) {}
+  /// With `has_a_hold` it first releases that, and resumes only if it was the last.
+  explicit Resume(Suspension& suspension, bool has_a_hold = false) noexcept
+      : suspension_(&suspension), has_a_hold_(has_a_hold) {}
+  Resume(Resume&& other) noexcept
+      : suspension_(std::exchange(other.suspension_, nullptr)), has_a_hold_(other.has_a_hold_) {}
   ~Resume() {
-    if (suspension_ == nullptr) return;
+    if (!is_due()) return;
     suspension_->cancelled_ = true;
     // No job stands for the scope here, and the coroutine may be the last of its work.
     Tracker& scope = *suspension_->scope_;
@@ -82,22 +88,37 @@ class Suspension::Resume {
   }
 
   void operator()() {
-    if (suspension_ == nullptr) return;  // It was unwound ahead of its turn.
+    if (!is_due()) return;
     ScopeState& scope = *suspension_->scope_;
     Suspension& suspension = *take();
     if (!scope.hold.pass()) suspension.cancelled_ = true;
     const ScopeState::Running running{scope, suspension.parting_};
+    suspension.take_up_lineage();
     scope.enter_coroutine(suspension.handle_);
   }
 
   bool post(QueueCore& queue, Entry entry) {
     if (suspension_->parting_) entry = Entry::parting;
-    return submit_job(queue, JobRef{&job_type<Resume>, this}, entry, suspension_->scope_);
+    const JobRef job{&job_type<Resume>, this};
+    if (!Ledger::is_on() || is_forked_child) return enqueue(queue, job, entry, suspension_->scope_);
+    std::optional<Lineage> own;
+    if (suspension_->lineage_ && !has_a_hold_) own = suspension_->lineage_->child(0);
+    const Lineage::Scope posting{own ? &*own : Lineage::current};
+    return Ledger::instance().submit(queue, job, entry, suspension_->scope_, Work::coroutine);
   }
+  [[nodiscard]] bool is_spent() const noexcept { return suspension_ == nullptr; }
   Suspension* take() noexcept { return std::exchange(suspension_, nullptr); }
 
  private:
+  /// It is not if the coroutine was unwound ahead of its turn, or has other holds.
+  bool is_due() noexcept {
+    if (suspension_ != nullptr && std::exchange(has_a_hold_, false) && --suspension_->holds_ > 0)
+      take();
+    return suspension_ != nullptr;
+  }
+
   Suspension* suspension_;
+  bool has_a_hold_;
 };
 
 bool Suspension::hop(QueueCore& queue) {
@@ -120,12 +141,35 @@ const std::shared_ptr<QueueCore>& Suspension::prepare(std::size_t holds,
   if (!home && here == nullptr) throw Cancelled{};  // It is being unwound, off any queue.
   home_ = home ? std::move(home) : here->shared_from_this();
   holds_ = holds + 1;
+  if (Ledger::is_on() && Lineage::is(Lineage::Role::task)) {
+    lineage_ = std::make_shared<Lineage>(Lineage::current->next_child());
+  }
   return home_;
 }
 
-bool Suspension::suspend() noexcept { return --holds_ > 0; }
+bool Suspension::suspend() noexcept {
+  if (--holds_ > 0) return true;
+  take_up_lineage();
+  return false;
+}
+
+void Suspension::take_up_lineage() const noexcept {
+  if (lineage_) Lineage::become(*lineage_);
+}
+
+/// In a recording, the holds on a coroutine of the frame queue are all released there. So it does
+/// not depend on timing which is the last.
+bool Suspension::release_on_frame_queue(bool may_run_here) noexcept {
+  if (!Ledger::instance().is_frame_queue(*home_)) return false;
+  if (may_run_here && Activity::current_queue() == home_.get()) return false;
+  Resume resume{*this, true};
+  if (resume.post(*home_, Entry::plain)) return true;
+  resume.take();
+  return false;
+}
 
 void Suspension::release(bool may_run_here) noexcept {
+  if (Ledger::is_on() && release_on_frame_queue(may_run_here)) return;
   if (--holds_ > 0) return;
   if (may_run_here && Activity::current_queue() == home_.get()) return Trampoline::resume(*this);
   Resume resume{*this};
@@ -142,17 +186,18 @@ void Suspension::cancel() noexcept {
 }
 
 bool Suspension::unwind_held_up(ScopeState& scope) noexcept {
-  std::vector<Suspension*> found;
+  std::vector<Resume> found;
   const auto take = [&](Job& job) {
-    Resume* const resume = job.tracker() == &scope ? job.closure_if<Resume>() : nullptr;
-    if (Suspension* const waiting = resume != nullptr ? resume->take() : nullptr) {
-      found.push_back(waiting);
-    }
+    if (job.tracker() != &scope) return false;
+    const FollowedJob* const followed = job.closure_if<FollowedJob>();
+    Resume* const resume =
+        followed != nullptr ? followed->closure_if<Resume>() : job.closure_if<Resume>();
+    if (resume != nullptr && !resume->is_spent()) found.push_back(std::move(*resume));
     return false;
   };
   Activity::find(
       [&](const Activity& at) { return at.queue != nullptr && at.queue->any_held_up(take); });
-  for (Suspension* waiting : found) Resume{*waiting}();
+  for (Resume& waiting : found) waiting();
   return !found.empty();
 }
 
@@ -171,6 +216,7 @@ bool Suspension::await_children(std::span<const Child> children) {
 
 void Suspension::throw_if_cancelled() const {
   if (cancelled_ || scope_->cancels(parting_)) throw Cancelled{};
+  Lineage::passed_check();
 }
 
 void finish_task(std::coroutine_handle<> task, PromiseBase& promise) noexcept {

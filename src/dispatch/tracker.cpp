@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "dispatch/exit.hpp"
+#include "dispatch/ledger.hpp"
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/wait.hpp"
 
@@ -85,6 +86,27 @@ void Tracker::when_empty(std::unique_ptr<Callback> callback) {
 }
 
 bool Tracker::wait_until(TimePoint deadline, const char* call) {
+  if (!Ledger::is_on() || !Lineage::is(Lineage::Role::frame)) return block(deadline, call);
+  // The wait may serve the frame queue, so a note marks where it ended, and how.
+  Ledger& ledger = Ledger::instance();
+  const Awaited awaited{.call = call, .work = this, .tracker = this, .timed = true};
+  ledger.play({}, &awaited);
+  bool emptied = false;
+  const std::optional<Note> recorded = ledger.take_if(NoteKind::wait);
+  const bool* const had_emptied = recorded ? std::get_if<bool>(&recorded->value.data) : nullptr;
+  if (had_emptied != nullptr && *had_emptied) {
+    deadline = never;
+    while (Ledger::is_replaying() && !block(Clock::now() + 1ms, call)) ledger.expect_no_more(*this);
+  }
+  const auto note_the_end = [&](bool* result) {
+    ledger.write({.kind = NoteKind::wait, .value = {*result}});
+  };
+  const std::unique_ptr<bool, decltype(note_the_end)> also_on_a_throw{&emptied, note_the_end};
+  if (had_emptied != nullptr && !*had_emptied && deadline != never) return false;
+  return emptied = block(deadline, call);
+}
+
+bool Tracker::block(TimePoint deadline, const char* call) {
   if (empty()) return true;
   if (is_forked_child) throw_forked(call);
   Sleeper sleeper{*this};

@@ -70,6 +70,7 @@ class Tracker {
   friend Hold;
   struct Sleeper;
 
+  bool block(TimePoint deadline, const char* call);
   void became_empty() noexcept;
   void release() noexcept;
 

@@ -6,6 +6,8 @@
 
 static_assert(IMGUI_VERSION_NUM >= 19200, "mainspring::imgui needs Dear ImGui 1.92 or later.");
 
+#include "mainspring/dispatch/detail/tape.hpp"
+
 namespace mainspring {
 namespace {
 
@@ -122,6 +124,7 @@ void ImGuiOverlay::plan_next_frame(const Frame& frame) {
     unsettled_until_ = frame.time() + 200ms;
     tooltip_may_come_ = true;
   }
+  const detail::Unrecorded only_when_frames_run;
   wake_.cancel();
   const ImGuiIO& io = ImGui::GetIO();
   unsettled_frames_ = std::max(unsettled_frames_ - 1, 0);

@@ -6,6 +6,8 @@
 #include <deque>
 #include <span>
 
+#include "mainspring/dispatch/detail/tape.hpp"
+
 namespace mainspring::detail {
 namespace {
 
@@ -140,6 +142,7 @@ ImGuiPainter::ImGuiPainter(const Application& app)
   const GlOptions& gl = app.options().window.gl;
   const char* const modern = gl.api == GlApi::es ? "#version 300 es" : "#version 150";
   const bool is_modern = std::pair{gl.major, gl.minor} >= std::pair{3, gl.api == GlApi::es ? 0 : 2};
+  const Unrecorded own_business;
   // These write to the context, so the frame thread stands still meanwhile.
   const bool started = gl_.sync([&](Gpu& gpu) {
     delete_textures_ =
@@ -157,6 +160,7 @@ ImGuiPainter::~ImGuiPainter() {
   atlases_.clear();
   in_use_.clear();
   drawings_.reset();
+  const Unrecorded own_business;
   gl_.sync([](Gpu& /*current*/) { ImGui_ImplOpenGL3_Shutdown(); });
 }
 
@@ -167,12 +171,14 @@ std::shared_ptr<ImGuiTexture> ImGuiPainter::upload(Picture picture) {
   made->key.Height = picture.size.height;
   made->key.Status = ImTextureStatus_OK;
   made->key.BackendUserData = &made->texture;
+  const Unrecorded own_business;
   made->texture = gl_.make<GlTexture>(std::move(picture), false, delete_textures_);
   return made;
 }
 
 // These have lasting effects, so they go on the GL queue, and not into a draw that may be replaced.
 void ImGuiPainter::serve_request(ImTextureData& requested) {
+  const Unrecorded own_business;
   if (requested.Status == ImTextureStatus_WantCreate) {
     const ImTextureRect whole{0, 0, static_cast<unsigned short>(requested.Width),
                               static_cast<unsigned short>(requested.Height)};

@@ -7,6 +7,7 @@
 #include "dispatch/failures.hpp"
 #include "mainspring/core/log.hpp"
 #include "mainspring/core/trace.hpp"
+#include "mainspring/dispatch/detail/tape.hpp"
 #include "platform/checks.hpp"
 #include "platform/dialog_thread.hpp"
 #include "platform/event_wait.hpp"
@@ -69,6 +70,7 @@ void Platform::wait(TimePoint deadline) {
 
 void Platform::poll() {
   require_thread_0("poll()");
+  const detail::Unrecorded own_business;
   if (!waiting_) backend_->wait_events({});  // No toolkit can be entered from its own callback.
 }
 
@@ -127,6 +129,7 @@ std::shared_ptr<Window> Platform::open_window(const WindowOptions& options, Even
                                               detail::Opening opening) {
   using detail::Opening;
   detail::check(options);
+  const detail::Unrecorded own_business;
   std::shared_ptr<Window> window{
       new Window{*this, options, std::move(callback), opening == Opening::plain}};
   if (options.position) window->set_position(*options.position);
@@ -155,6 +158,7 @@ void Platform::finish_opening(const std::shared_ptr<Window>& window, bool announ
 }
 
 void Platform::close_window(Window& window) {
+  const detail::Unrecorded own_business;
   if (window.surface().is_taken()) window.release_context();
   window.mirror().closed = true;
   if (at_top()) return destroy(window);
@@ -202,6 +206,7 @@ std::vector<const char*> Platform::vulkan_extensions() const {
 
 void Platform::set_clipboard(std::string text) {
   detail::check_text(text, "The text for the clipboard");
+  const detail::Unrecorded own_business;
   main_queue().async([this, text = std::move(text)] { backend_->write_clipboard(text); });
 }
 
@@ -211,6 +216,7 @@ void Platform::read_clipboard(std::function<void(ClipboardText)> answer, std::st
       read = {.error = "The clipboard's owner sent text that is not UTF-8."};
     answer(std::move(read));
   };
+  const detail::Unrecorded own_business;
   main_queue().async([this, checked = std::move(checked), stop = std::move(stop)] {
     backend_->read_clipboard(checked, stop);
   });

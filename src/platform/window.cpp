@@ -4,6 +4,7 @@
 
 #include "core/os.hpp"
 #include "core/threads.hpp"
+#include "dispatch/ledger.hpp"
 #include "platform/surface.hpp"
 
 // A window's life, its events, and the checks before its surface. The setters are in
@@ -76,6 +77,8 @@ void Window::emit(const EventData& data) {
 }
 
 void Window::inject(EventData event) {
+  if (detail::Ledger::is_replaying()) return;  // The recording has it.
+  const detail::Unrecorded own_business;
   main_queue_.async([self = shared_from_this(), owned = Event{std::move(event)}] {
     if (!self->is_closed()) self->emit(owned.data);
   });

@@ -5,6 +5,7 @@
 
 #include "core/threads.hpp"
 #include "mainspring/core/log.hpp"
+#include "mainspring/dispatch/detail/tape.hpp"
 #include "platform/checks.hpp"
 #include "platform/surface.hpp"
 
@@ -17,6 +18,7 @@ void Window::change(Change write) {
   write(*changes_);
   if (std::exchange(changes_posted_, true)) return;
   lock.unlock();
+  const detail::Unrecorded own_business;
   main_queue_.async([self = shared_from_this()] {
     {
       const std::lock_guard taking{self->changes_mutex_};

@@ -34,6 +34,13 @@ std::string quote(const std::filesystem::path& file) {
   return fmt::format("{:?}", std::string(text.begin(), text.end()));
 }
 
+std::ifstream open_for_reading(const std::filesystem::path& path) {
+  std::ifstream file{path, std::ios::binary};
+  if (file) return file;
+  const std::string reason = std::generic_category().message(errno);
+  throw FileError(fmt::format("Cannot read {}: {}.", quote(path), reason));
+}
+
 OutputFile::OutputFile(std::filesystem::path path, Access access) : path_(std::move(path)) {
   const std::lock_guard lock{replayed().mutex};
   for (const auto& source : replayed().files) {

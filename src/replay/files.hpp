@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <list>
 #include <memory>
 #include <string>
@@ -11,6 +12,9 @@ namespace mainspring::detail {
 
 /// The path in quotes, for a message.
 [[nodiscard]] std::string quote(const std::filesystem::path& file);
+
+/// Throws `FileError` if it cannot be opened.
+[[nodiscard]] std::ifstream open_for_reading(const std::filesystem::path& path);
 
 /// A file that is written with no buffer, so that a crash loses nothing. Each call throws
 /// `FileError`.

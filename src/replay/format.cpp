@@ -6,7 +6,9 @@
 
 #include <utility>
 
+#include "mainspring/events/detail/stored_event.hpp"
 #include "mainspring/replay.hpp"
+#include "replay/value_json.hpp"
 
 namespace mainspring {
 namespace detail {
@@ -16,8 +18,6 @@ using Written = nlohmann::ordered_json;
 using Read = nlohmann::json;  // Its look-ups stay fast however many keys a line has.
 
 constexpr std::string_view format_name = "mainspring-recording";
-constexpr int deepest_nesting = 3;
-constexpr std::size_t most_values = 200'000;
 constexpr Duration::rep latest_time = Duration::rep{1} << 61;  // 73 years, so that sums fit.
 
 void window_fields(auto& state, auto&& visit) {
@@ -32,6 +32,7 @@ void window_fields(auto& state, auto&& visit) {
 class Writer {
  public:
   void operator()(const char* name, const auto& value) { object_[name] = write(value); }
+  static std::string alone(const auto& value) { return write(value).dump(); }
   [[nodiscard]] std::string line() const { return object_.dump(); }
 
  private:
@@ -40,6 +41,7 @@ class Writer {
   static Written write(T number) { return number; }
   static Written write(NamedEnum auto value) { return write(name_of(value)); }
   static Written write(char32_t code) { return code == 0 ? "" : to_utf8(code); }
+  static Written write(const Value& value) { return value_to_json(value); }
   static Written write(Duration time) { return time.count(); }
   static Written write(TimePoint time) { return write(time.time_since_epoch()); }
 
@@ -95,7 +97,7 @@ class Reader {
   static Read parse(std::string_view text) {
     std::size_t values = 0;
     const auto limit = [&](int depth, Read::parse_event_t /*event*/, Read& /*parsed*/) {
-      if (depth > deepest_nesting) throw BadLine("it is nested deeper than 3 levels");
+      if (depth > deepest_nesting) throw BadLine("it is nested deeper than 32 levels");
       if (++values > most_values) throw BadLine("it has more than 200000 values");
       return true;
     };
@@ -128,9 +130,11 @@ class Reader {
         std::min<std::uint64_t>(std::numeric_limits<T>::max(), latest_time));
     if (field_.ends_with("width") || field_.ends_with("height"))
       low = 0, high = largest_window_side;
+    if (field_ == "workers") low = 1, high = 256;
     if (field_ == "gamepad") low = 0, high = most_gamepads - 1;
     value = static_cast<T>(whole(json, low, high));
   }
+  static void read(const Read& json, Value& value) { value = value_from_json(json); }
   void read(const Read& json, bool& value) const {
     expect(json.is_boolean(), json, "true or false");
     value = json.get<bool>();
@@ -203,6 +207,35 @@ EventData data_named(std::string_view name, const std::variant<Types...>* /*type
   throw BadLine(fmt::format("there is no type {:?}", Reader::shorten(name)));
 }
 
+Note read_note(Reader& reader, NoteKind kind) {
+  Note note{kind};
+  reader("what", note.what), reader("id", note.origin.id), reader("root", note.origin.root);
+  reader("frame", note.origin.frame), reader("name", note.name), reader("value", note.value);
+  reader("failed", note.failed);
+  if (kind == NoteKind::run || kind == NoteKind::destroy) {
+    if (note.origin.id == 0) throw BadLine("the field \"id\" is missing");
+  }
+  return note;
+}
+
+Event read_stored_event(Reader& reader, const std::string& name) {
+  Value value;
+  reader.require("value", value);
+  try {
+    if (const StoredEvent* const type = StoredEvent::named(name)) return type->load(value);
+  } catch (const Error& misfit) {
+    throw BadLine(fmt::format("for the event {:?}, {}", Reader::shorten(name), misfit.what()));
+  }
+  throw BadLine(
+      fmt::format("this program posts no event that is recorded_as {:?}", Reader::shorten(name)));
+}
+
+void add_field(std::string& text, std::string_view key, std::integral auto number) {
+  if (number == 0) return;
+  const fmt::format_int digits{number};
+  text.append(key).append(digits.data(), digits.size());
+}
+
 Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
   if (type == "frame") {
     FrameLine frame{};
@@ -213,6 +246,7 @@ Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
     reader("covered", frame.covered);
     return frame;
   }
+  if (const auto kind = from_name<NoteKind>(type)) return read_note(reader, *kind);
   WindowId window = 1;
   const bool has_window = reader("window", window);
   if (type == "late_pointer") {
@@ -234,6 +268,10 @@ Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
   reader("time_ns", stamp);
   std::visit([&]<class T>(T& what) { T::fields(what, reader); }, data);
   Event event{data, window, stamp};
+  if (std::string name; type == CustomEvent::name && reader("name", name)) {
+    event = read_stored_event(reader, name);
+    event.time = stamp;
+  }
   if (!has_window && event.in(Category::gamepad)) event.window = no_window;
   return event;
 }
@@ -245,6 +283,7 @@ std::string encode(const HeaderLine& line) {
   write("format", format_name);
   write("version", line.version);
   write("start_ns", line.start);
+  if (line.workers != 0) write("workers", line.workers);
   return write.line();
 }
 
@@ -257,15 +296,35 @@ std::string encode(const WindowLine& line) {
   return write.line();
 }
 
-std::string encode(const FrameLine& line) {
-  Writer write;
-  write("type", std::string_view{"frame"});
-  write("time_ns", line.now);
-  write("elapsed_ns", line.time);
-  if (line.lead != Duration{}) write("lead_ns", line.lead);
-  if (line.period != Duration{}) write("period_ns", line.period);
-  if (line.covered) write("covered", true);
-  return write.line();
+void append(std::string& text, const FrameLine& line) {
+  text.append(R"({"type":"frame","time_ns":)")
+      .append(fmt::format_int{line.now.time_since_epoch().count()}.c_str());
+  text.append(R"(,"elapsed_ns":)").append(fmt::format_int{line.time.count()}.c_str());
+  add_field(text, R"(,"lead_ns":)", line.lead.count());
+  add_field(text, R"(,"period_ns":)", line.period.count());
+  text.append(line.covered ? ",\"covered\":true}\n" : "}\n");
+}
+
+void append(std::string& text, const Note& note) {
+  const std::string value = note.value.data.index() != 0 ? Writer::alone(note.value) : "";
+  if (value.size() + 6 * note.name.size() + 1024 > longest_line)
+    throw BadLine("A value is larger than 32 MB");
+  text.append(R"({"type":")").append(name_of(note.kind)).push_back('"');
+  if (note.what != Work::task)
+    text.append(R"(,"what":")").append(name_of(note.what)).push_back('"');
+  add_field(text, R"(,"id":)", note.origin.id);
+  add_field(text, R"(,"root":)", note.origin.root);
+  add_field(text, R"(,"frame":)", note.origin.frame);
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
+  if (!std::all_of(note.name.begin(), note.name.end(), is_plain)) {
+    text.append(R"(,"name":)").append(Writer::alone(std::string_view{note.name}));
+  } else if (!note.name.empty()) {
+    text.append(R"(,"name":")").append(note.name).push_back('"');
+  }
+  if (!value.empty()) text.append(R"(,"value":)").append(value);
+  text.append(note.failed ? ",\"failed\":true}\n" : "}\n");
 }
 
 std::string encode(const LatePointerLine& line) {
@@ -295,6 +354,7 @@ HeaderLine decode_header(std::string_view text) {
   }
   HeaderLine header{{}, version};
   (*reader)("start_ns", header.start);
+  if (version > 1) (*reader)("workers", header.workers);
   reader->finish();
   return header;
 }
@@ -316,6 +376,10 @@ std::string to_json(const Event& event) {
   write("time_ns", event.time);
   write("window", event.window);
   std::visit([&]<class T>(const T& what) { T::fields(what, write); }, event.data);
+  if (const detail::StoredEvent* const stored = detail::StoredEvent::of(event)) {
+    write("name", stored->name);
+    write("value", stored->save(event));
+  }
   return write.line();
 }
 

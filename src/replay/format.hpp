@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "mainspring/app/frame_tap.hpp"
+#include "mainspring/dispatch/detail/tape.hpp"
 
 // The lines of a recording, to and from JSON. docs/replay.md describes them.
 namespace mainspring::detail {
@@ -16,6 +17,7 @@ inline constexpr std::size_t longest_line = 32U << 20U;
 struct HeaderLine {
   TimePoint start;
   int version = format_version;
+  unsigned workers = 0;
 };
 
 struct WindowLine {
@@ -39,7 +41,7 @@ struct LatePointerLine {
   Point motion;
 };
 
-using Line = std::variant<WindowLine, Event, FrameLine, LatePointerLine>;
+using Line = std::variant<WindowLine, Event, FrameLine, LatePointerLine, Note>;
 
 /// What is wrong with a line. The reader adds where it is.
 class BadLine : public Error {
@@ -55,8 +57,11 @@ class BrokenJson : public BadLine {
 
 [[nodiscard]] std::string encode(const HeaderLine& line);
 [[nodiscard]] std::string encode(const WindowLine& line);
-[[nodiscard]] std::string encode(const FrameLine& line);
 [[nodiscard]] std::string encode(const LatePointerLine& line);
+// There are many of these two, so they add to `text`, with a line end, and allocate nothing.
+void append(std::string& text, const FrameLine& line);
+/// Throws `BadLine` if the reader would refuse its value.
+void append(std::string& text, const Note& note);
 
 [[nodiscard]] HeaderLine decode_header(std::string_view text);
 /// An event with no stamp gets `stamp`.

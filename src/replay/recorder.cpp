@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "mainspring/core/log.hpp"
+#include "mainspring/dispatch/queue.hpp"
 #include "mainspring/replay.hpp"
 #include "replay/files.hpp"
 #include "replay/format.hpp"
@@ -10,79 +11,115 @@
 namespace mainspring {
 namespace {
 
-class Recorder final : public FrameTap {
- public:
-  explicit Recorder(std::filesystem::path path) : path_(std::move(path)) {}
+using detail::NoteKind;
 
-  void on_open(WindowId window, WindowState& state) override {
-    if (!std::exchange(created_, true)) {
-      file_.emplace(path_, detail::OutputFile::Access::owner_only);
-    }
-    // They wait for the first frame, which tells what clock the header is on.
-    windows_.push_back({window, state});
+/// The file of a recording. What could be the last thing before a crash is written at once, and the
+/// rest goes along with it. Any thread.
+class RecordingFile final : public detail::Tape {
+ public:
+  void create(const std::filesystem::path& path) {
+    const std::lock_guard lock{mutex_};
+    file_.emplace(path, detail::OutputFile::Access::owner_only);
+    lines_ = encode(detail::HeaderLine{.start = Clock::now(), .workers = worker_count()}) + '\n';
   }
 
-  void on_frame(Application& /*app*/, FrameInput& input) override {
-    guarded([&] {
-      if (!std::exchange(begun_, true)) add_header(input);
-      add_late_pointers();
-      for (const Event& event : input.events) add(to_json(event));
-      add(encode(
-          detail::FrameLine{input.now, input.time, input.lead, input.covered, input.period}));
+  /// `add` appends lines to a string, and returns whether they must be written now.
+  template <class Add>
+  void add(Add add) noexcept {
+    const std::lock_guard lock{mutex_};
+    if (!file_) return;
+    try {
+      if (!add(lines_) && lines_.size() < 1U << 16U) return;
+      file_->write(lines_);
+      lines_.clear();
+    } catch (const detail::BadLine& refusal) {
+      give_up(std::string{refusal.what()} + ".");
+    } catch (const std::exception& error) {
+      give_up(error.what());
+    }
+  }
+
+  void write(const detail::Note& note) noexcept override {
+    add([&](std::string& lines) {
+      append(lines, note);
+      if (note.kind == NoteKind::run) return is_run_urgent();
+      return note.kind == NoteKind::value || note.kind == NoteKind::layers ||
+             note.kind == NoteKind::destroy || note.kind == NoteKind::end;
     });
   }
 
-  void on_late_pointer(std::uint64_t frame, WindowId window, Point& motion) override {
-    const std::lock_guard lock{late_mutex_};
-    if (motion != Point{}) late_.push_back({frame, window, motion});
+ private:
+  /// A write takes longer than many a task, so a burst of tasks shares one.
+  bool is_run_urgent() {
+    const TimePoint now = Clock::now();
+    if (now - burst_began_ > std::chrono::microseconds{200}) burst_began_ = now, runs_in_burst_ = 0;
+    return ++runs_in_burst_ <= 4;
   }
 
+  void give_up(std::string_view reason) {
+    log::library(log::Level::error, "{} The recording ends here, and the program goes on.", reason);
+    file_.reset();
+  }
+
+  std::mutex mutex_;  // Guards the rest.
+  std::optional<detail::OutputFile> file_;
+  std::string lines_;
+  TimePoint burst_began_{};
+  int runs_in_burst_ = 0;
+};
+
+class Recorder final : public FrameTap, public detail::WorkTap {
+ public:
+  explicit Recorder(std::filesystem::path path) : path_(std::move(path)) { tape = file_; }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
   ~Recorder() override {
-    guarded([&] { begun_ ? add_late_pointers() : add_header({.now = made_}); });
+    file_->add([&](std::string& lines) { return add_late_pointers(lines), true; });
+  }
+
+  void on_open(WindowId window, WindowState& state) override {
+    if (!std::exchange(created_, true)) file_->create(path_);
+    file_->add([&](std::string& lines) {
+      return add_line(lines, encode(detail::WindowLine{window, state})), true;
+    });
+  }
+
+  void on_frame(Application& /*app*/, FrameInput& input) override {
+    file_->add([&](std::string& lines) {
+      add_late_pointers(lines);
+      for (const Event& event : input.events) add_line(lines, to_json(event));
+      append(lines,
+             detail::FrameLine{input.now, input.time, input.lead, input.covered, input.period});
+      return true;
+    });
+  }
+
+  // Input waits for this call, so it must not wait for the file.
+  void on_late_pointer(std::uint64_t frame, WindowId window, Point& motion) override {
+    const std::lock_guard lock{late_mutex_};
+    if (motion != Point{} && late_.size() < most_waiting) late_.push_back({frame, window, motion});
   }
 
  private:
-  void add_late_pointers() {
+  /// Only a recording that has ended lets so many pile up.
+  static constexpr std::size_t most_waiting = 1U << 16U;
+
+  static void add_line(std::string& lines, std::string_view line) {
+    if (line.size() > detail::longest_line) throw detail::BadLine("An event is larger than 32 MB");
+    lines.append(line).push_back('\n');
+  }
+
+  void add_late_pointers(std::string& lines) {
     const std::lock_guard lock{late_mutex_};
-    for (const auto& line : late_) add(encode(line));
+    for (const auto& line : late_) add_line(lines, encode(line));
     late_.clear();
   }
 
-  void add_header(const FrameInput& first) {
-    const TimePoint first_stamp = first.events.empty() ? first.now : first.events.front().time;
-    add(encode(detail::HeaderLine{std::min({made_, first.now, first_stamp})}));
-    for (const auto& window : windows_) add(encode(window));
-  }
-
-  void add(std::string_view line) {
-    if (line.size() > detail::longest_line) throw FileError("An event is larger than 32 MB.");
-    lines_.append(line).append("\n");
-  }
-
-  /// One write for a whole frame.
-  template <class AddLines>
-  void guarded(AddLines add_lines) {
-    if (!file_) return;
-    try {
-      lines_.clear();
-      add_lines();
-      file_->write(lines_);
-    } catch (const FileError& error) {
-      log::library(log::Level::error, "{} The recording ends here, and the program goes on.",
-                   error.what());
-      file_.reset();
-    }
-  }
-
   const std::filesystem::path path_;
-  const TimePoint made_ = Clock::now();
-  std::optional<detail::OutputFile> file_;
-  std::vector<detail::WindowLine> windows_;
-  std::string lines_;
-  std::mutex late_mutex_;
-  std::vector<detail::LatePointerLine> late_;
+  const std::shared_ptr<RecordingFile> file_ = std::make_shared<RecordingFile>();
   bool created_ = false;
-  bool begun_ = false;
+  std::mutex late_mutex_;  // Guards the list.
+  std::vector<detail::LatePointerLine> late_;
 };
 
 }  // namespace

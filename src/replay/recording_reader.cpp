@@ -19,21 +19,19 @@ RecordingReader::RecordingReader(std::istream& input, std::string name)
     : input_(input), name_(std::move(name)) {
   try {
     if (!read_text()) throw BadLine("the file is empty, so it is not a Mainspring recording");
-    const HeaderLine header = decode_header(text_);
-    version_ = header.version;
-    last_frame_.now = last_stamp_ = start_ = header.start;
+    header_ = decode_header(text_);
   } catch (const BadLine& fault) {
     fail(fault.what());
   }
-  while ((peeked_ = read_line()) && std::holds_alternative<WindowLine>(*peeked_)) {
-    if (windows_.size() == most_windows) fail("there are more than 1024 windows");
-    windows_.push_back(std::get<WindowLine>(*peeked_));
-    peeked_.reset();
-  }
+  if (header_.version == 1) last_frame_.now = last_stamp_ = header_.start;
+}
+
+std::string RecordingReader::complaint(std::uint64_t line, std::string_view reason) const {
+  return fmt::format("{}, line {}: {}.", name_, line, reason);
 }
 
 void RecordingReader::fail(std::string_view reason) const {
-  throw FileError(fmt::format("{}, line {}: {}.", name_, line_number_, reason));
+  throw FileError(complaint(line_number_, reason));
 }
 
 /// The next line that is not blank. It stops at the limit, which `std::getline` would not.
@@ -58,7 +56,6 @@ bool RecordingReader::read_text() {
 }
 
 std::optional<Line> RecordingReader::read_line() {
-  if (peeked_) return std::exchange(peeked_, std::nullopt);
   if (input_.eof() || !read_text()) return std::nullopt;
   try {
     return decode_line(text_, std::max(last_stamp_, last_frame_.now));
@@ -70,43 +67,54 @@ std::optional<Line> RecordingReader::read_line() {
   }
 }
 
-bool RecordingReader::read_frame(FrameInput& frame) {
-  frame.events.clear();
+std::optional<RecordingReader::Entry> RecordingReader::next() {
   while (std::optional<Line> line = read_line()) {
     if (auto* const event = std::get_if<Event>(&*line)) {
-      check(*event, frame.events.size());
-      frame.events.push_back(std::move(*event));
-    } else if (const auto* const end = std::get_if<FrameLine>(&*line)) {
-      check(*end);
-      frame.now = end->now;
-      frame.time = end->time;
-      frame.lead = end->lead;
-      frame.covered = end->covered;
-      frame.period = end->period;
-      frame.steps_trail = version_ == 1;
-      return true;
-    } else if (const auto* const late = std::get_if<LatePointerLine>(&*line)) {
-      late_.push_back(*late);
+      add(std::move(*event));
+    } else if (const auto* const window = std::get_if<WindowLine>(&*line)) {
+      add(*window);
+    } else if (const auto* const frame = std::get_if<FrameLine>(&*line)) {
+      return end_frame(*frame);
+    } else if (header_.version == 1) {
+      fail("version 1 has no such type");
+    } else if (auto* const note = std::get_if<Note>(&*line)) {
+      return std::move(*note);
     } else {
-      fail("a window's first state must come before all events and frames");
+      return std::get<LatePointerLine>(*line);
     }
   }
-  return false;
+  return std::nullopt;
 }
 
-void RecordingReader::check(const Event& event, std::size_t earlier_in_frame) {
-  if (earlier_in_frame == most_events_in_a_frame) fail("a frame has more than 1000000 events");
+void RecordingReader::add(const WindowLine& window) {
+  if (has_input_) fail("a window's first state must come before all events and frames");
+  if (windows_.size() == most_windows) fail("there are more than 1024 windows");
+  windows_.push_back(window);
+}
+
+void RecordingReader::add(Event event) {
+  has_input_ = true;
+  if (events_.size() == most_events_in_a_frame) fail("a frame has more than 1000000 events");
   if (event.time < std::exchange(last_stamp_, event.time)) {
     fail("time runs backwards: this event is stamped before the one above it");
   }
+  events_.push_back(std::move(event));
 }
 
-void RecordingReader::check(const FrameLine& frame) {
+FrameInput RecordingReader::end_frame(const FrameLine& frame) {
+  has_input_ = true;
   const FrameLine before = std::exchange(last_frame_, frame);
   if (frame.now < before.now || frame.time < before.time) {
     fail("time runs backwards: this frame is earlier than the one above it");
   }
   if (frame.now < last_stamp_) fail("time runs backwards: this frame is earlier than its events");
+  return {.now = frame.now,
+          .time = frame.time,
+          .lead = frame.lead,
+          .covered = frame.covered,
+          .events = std::exchange(events_, {}),
+          .period = frame.period,
+          .steps_trail = header_.version == 1};
 }
 
 }  // namespace mainspring::detail

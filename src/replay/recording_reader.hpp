@@ -3,50 +3,50 @@
 #include <istream>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "replay/format.hpp"
 
 namespace mainspring::detail {
 
-/// Reads a recording one frame at a time, in constant memory. A fault is a `FileError` with `name`
-/// and the line's number.
+/// Reads a recording of any version in today's terms, in constant memory. A fault is a `FileError`
+/// with `name` and the line's number.
 class RecordingReader {
  public:
-  /// Reads up to the first event or frame.
+  /// A frame comes with its events.
+  using Entry = std::variant<FrameInput, Note, LatePointerLine>;
+
+  /// Reads the header.
   RecordingReader(std::istream& input, std::string name);
 
-  [[nodiscard]] TimePoint start() const noexcept { return start_; }
+  [[nodiscard]] const HeaderLine& header() const noexcept { return header_; }
+  /// They are all there once a frame has been read.
   [[nodiscard]] const std::vector<WindowLine>& windows() const noexcept { return windows_; }
+  [[nodiscard]] std::uint64_t line_number() const noexcept { return line_number_; }
 
-  /// Returns false at the end. What follows the last whole frame is left out.
-  bool read_frame(FrameInput& frame);
+  /// Gives nothing at the end. Events that follow the last whole frame are left out.
+  std::optional<Entry> next();
 
-  /// Those that have been read since the last call.
-  [[nodiscard]] std::vector<LatePointerLine> take_late_pointers() {
-    return std::exchange(late_, {});
-  }
-
-  /// Throws `FileError` about the last line that was read.
-  [[noreturn]] void fail(std::string_view reason) const;
+  /// The message of a `FileError` about a line.
+  [[nodiscard]] std::string complaint(std::uint64_t line, std::string_view reason) const;
 
  private:
+  [[noreturn]] void fail(std::string_view reason) const;
   bool read_text();
   std::optional<Line> read_line();
-  void check(const Event& event, std::size_t earlier_in_frame);
-  void check(const FrameLine& frame);
+  void add(const WindowLine& window);
+  void add(Event event);
+  FrameInput end_frame(const FrameLine& frame);
 
   std::istream& input_;
-  std::string name_;
+  const std::string name_;
   std::string text_;
   std::uint64_t line_number_ = 0;
-  std::optional<Line> peeked_;
 
-  int version_ = 0;
-  TimePoint start_{};
-  std::vector<LatePointerLine> late_;
+  HeaderLine header_;
   std::vector<WindowLine> windows_;
+  std::vector<Event> events_;
+  bool has_input_ = false;
   TimePoint last_stamp_{};
   FrameLine last_frame_{};
 };

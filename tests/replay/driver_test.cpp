@@ -70,6 +70,26 @@ TEST(Driver, SettleFollowsWorkAcrossQueuesAndGivesUpOnEndlessWork) {
   EXPECT_TRUE(contains(message_of<ms::Error>([&] { test.settle(20ms); }), "did not settle"));
 }
 
+TEST(Driver, WaitsForShortWorkBesideTasksThatStay) {
+  ms::Test<Script> test{no_gl};
+  const ms::Queue reader = ms::Queue::serial("reader", ms::Priority::blocking);
+  const ms::Queue& blocking = ms::global_queue(ms::Priority::blocking);
+  for (const ms::Queue& queue : {reader, blocking}) {
+    test->scope().async(queue, [&] {
+      while (!test->scope().stopped()) std::this_thread::sleep_for(1ms);
+    });
+  }
+  test.step(100);
+  std::atomic<bool> done = false;
+  test->scope().async(blocking, [&] {
+    std::this_thread::sleep_for(5ms);
+    done = true;
+  });
+  test.settle();
+  EXPECT_TRUE(done);
+  EXPECT_EQ(test.quit(), 0);
+}
+
 TEST(Driver, ReadsThePictureAndSeesTheEnd) {
   ms::Test<Script> test{ms::Options{.window = {.size = {8, 8}}}};
   test->update = [](ms::Frame& frame) {

@@ -6,25 +6,24 @@
 #include <random>
 #include <sstream>
 
+#include "replay/in_folder.hpp"
 #include "replay/recording_reader.hpp"
-#include "support/script.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_file(const fs::path& path) {
-  return (std::ostringstream{} << std::ifstream{path, std::ios::binary}.rdbuf()).str();
-}
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
 const std::string version_1 = read_file(TESTS_FOLDER "/replay/version_1.jsonl");
+
+std::vector<ms::FrameInput> frames_of(const std::string& text) {
+  std::istringstream input{text};
+  ms::detail::RecordingReader reader{input, ""};
+  std::vector<ms::FrameInput> frames;
+  while (const auto entry = reader.next()) {
+    if (const auto* const frame = std::get_if<ms::FrameInput>(&*entry)) frames.push_back(*frame);
+  }
+  return frames;
+}
 
 /// Writes down all that its hooks can see.
 class Diarist final : public ms::Application {
@@ -54,17 +53,8 @@ class Diarist final : public ms::Application {
   }
 };
 
-class Files : public EveryMode {
+class Files : public InFolder {
  protected:
-  Files() { fs::create_directories(folder); }
-  ~Files() override { fs::remove_all(folder); }
-
-  static ms::Options with(std::vector<std::shared_ptr<ms::FrameTap>> taps,
-                          ms::Options options = plain()) {
-    options.taps = std::move(taps);
-    return options;
-  }
-
   /// The diary of replaying `text`, and then the error if there is one.
   std::string replay(const std::string& text) {
     std::ofstream{file, std::ios::binary} << text;
@@ -78,10 +68,6 @@ class Files : public EveryMode {
     }
     return diary;
   }
-
-  const fs::path folder =
-      fs::path{testing::TempDir()} / fmt::format("replay-{}", std::random_device{}());
-  const fs::path file = folder / "input.jsonl";
 };
 
 class Replay : public Files {};
@@ -96,14 +82,14 @@ TEST_P(Replay, GivesTheSameHookCallsInEveryModeWhateverTheLiveInput) {
       if (frame.index() == 3) second = app.open_window(plain().window);
       if (frame.index() == 9) app.post_event(42);
       app.window().inject(disturbed ? ms::KeyPressed{ms::Key::x} : ms::KeyPressed{ms::Key::w});
+      if (second && frame.visible(*second) && frame.index() > 40 &&
+          app.diary.find("custom") != app.diary.rfind("custom") && contains(app.diary, "clipboard"))
+        app.quit();
       if (disturbed) return;
       app.window().inject(ms::KeyReleased{ms::Key::w});
       app.window().inject(ms::MouseMoved{0.1 * frame.seconds(), 1e-9});
       app.window().inject(ms::TextEntered{U"\"\n\\{"[frame.index() % 4]});
       app.window().set_size({10 + static_cast<int>(frame.index() % 9), 10});
-      if (second && frame.visible(*second) && frame.index() > 40 &&
-          app.diary.find("custom") != app.diary.rfind("custom") && contains(app.diary, "clipboard"))
-        app.quit();
     };
     app.set_clipboard(disturbed ? "other" : "line\n\"{}\"");
     app.run();
@@ -183,10 +169,11 @@ TEST_P(Replay, TimersMissNoTickAndTheyAndCoroutinesMayPostEvents) {
 }
 
 TEST_P(Replay, TheFrameThatFailsIsInTheFileBeforeItsHooksRun) {
-  Script app{with({ms::record_to(file)})};
+  Diarist app{with({ms::record_to(file)})};
   app.window().inject(ms::KeyPressed{ms::Key::f4});
   std::string at_crash;
-  app.event = [&](ms::Event&) {
+  app.update = [&](ms::Frame& frame) {
+    if (!frame.input().pressed(ms::Key::f4)) return;
     at_crash = read_file(file);
     app.quit();
   };
@@ -211,12 +198,11 @@ TEST_P(Recording, VersionOneReadsWholeAndIsWrittenBackUnchanged) {
   }
   std::istringstream input{version_1};
   ms::detail::RecordingReader reader{input, ""};
-  std::string written = encode(ms::detail::HeaderLine{reader.start(), 1}) + '\n' +
-                        encode(reader.windows().at(0)) + '\n';
-  for (ms::FrameInput frame; reader.read_frame(frame);) {
+  std::ignore = reader.next();
+  std::string written = encode(reader.header()) + '\n' + encode(reader.windows().at(0)) + '\n';
+  for (const ms::FrameInput& frame : frames_of(version_1)) {
     for (const ms::Event& event : frame.events) written += ms::to_json(event) + '\n';
-    written +=
-        encode(ms::detail::FrameLine{frame.now, frame.time, frame.lead, frame.covered}) + '\n';
+    append(written, ms::detail::FrameLine{frame.now, frame.time, frame.lead, frame.covered});
   }
   EXPECT_EQ(replaced(written, R"(-1.0,"modifiers":[])", "-1.0"), version_1);
 }
@@ -244,11 +230,7 @@ TEST_P(Recording, CutAtAnyByteItReplaysThroughItsLastWholeFrame) {
          at = cut.find("\"frame\"", at + 1)) {
       if (cut.find('}', at) != std::string::npos) ++whole;
     }
-    std::istringstream input{cut};
-    ms::detail::RecordingReader reader{input, ""};
-    std::size_t frames = 0;
-    for (ms::FrameInput frame; reader.read_frame(frame);) ++frames;
-    ASSERT_EQ(frames, whole) << size;
+    ASSERT_EQ(frames_of(cut).size(), whole) << size;
   }
 }
 
@@ -288,11 +270,9 @@ TEST_P(Recording, SeededEditsGiveFramesOrAFileErrorAndNothingElse) {
     std::string text = version_1;
     text.replace(random() % text.size(), random() % 4,
                  version_1.substr(random() % text.size(), random() % 6));
-    std::istringstream input{text};
     try {
-      ms::detail::RecordingReader reader{input, ""};
       ms::TimePoint before{};
-      for (ms::FrameInput frame; reader.read_frame(frame);)
+      for (const ms::FrameInput& frame : frames_of(text))
         ASSERT_LE(std::exchange(before, frame.now), frame.now);
     } catch (const ms::FileError&) {
       ++refused;
@@ -339,6 +319,23 @@ TEST_P(Recording, APngHoldsThePicturesPixels) {
   ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
   EXPECT_EQ(pixels, picture.pixels);
   EXPECT_THROW(ms::save_png(picture, folder / "none" / "x.png"), ms::FileError);
+}
+
+TEST_P(Recording, APictureIsComparedWithAPngWithinATolerance) {
+  const fs::path png = folder / "scene.png";
+  ms::Picture picture{{2, 1}, {{10, 20, 30, 255}, {0, 0, 0, 255}}};
+  EXPECT_TRUE(contains(ms::compare_with_png(picture, png), "There is no"));
+  fs::rename(folder / "scene.actual.png", png);
+  picture.pixels[0][1] = 23;
+  EXPECT_EQ(ms::compare_with_png(picture, png, 3), "");
+  EXPECT_FALSE(fs::exists(folder / "scene.actual.png"));
+  EXPECT_TRUE(contains(ms::compare_with_png(picture, png, 2), "1 of 2 pixels differ"));
+  EXPECT_EQ(ms::compare_with_png({{2, 1}, {{255, 0, 0, 255}, {0, 0, 0, 255}}},
+                                 folder / "scene.difference.png"),
+            "");
+  EXPECT_TRUE(contains(ms::compare_with_png({{1, 1}, {{}}}, png), "is 2x1, and not 1x1"));
+  std::ofstream{png} << "text";
+  EXPECT_THROW(std::ignore = ms::compare_with_png(picture, png), ms::FileError);
 }
 
 TEST_P(Replay, ATraceHasLanesAndKeepsNamesAsText) {

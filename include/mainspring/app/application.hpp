@@ -8,6 +8,7 @@
 #include "mainspring/app/layer.hpp"
 #include "mainspring/app/options.hpp"
 #include "mainspring/dispatch/detail/gate.hpp"
+#include "mainspring/events/detail/stored_event.hpp"
 #include "mainspring/timing/statistics.hpp"
 
 namespace mainspring {
@@ -74,8 +75,13 @@ class Application : public Hooks {
   [[nodiscard]] detail::Gate::Awaiter next_frame() const;
 
   /// Sends an event, of the program's own type or a built-in one, through the next frame's hooks.
+  /// A recording holds the data of a type that has `recorded_as` and `fields`.
   template <class T>
   void post_event(T what) const {
+    if constexpr (requires { T::recorded_as; }) {
+      static_assert(detail::IsStored<T>, "A type with recorded_as also needs a fields() function.");
+      static_cast<void>(detail::is_known_to_replays<T>);
+    }
     post(Event{std::move(what)});
   }
 

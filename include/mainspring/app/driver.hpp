@@ -52,7 +52,8 @@ class Driver {
   /// Lets time pass, with its timers and frames. On demand, only the frames that are asked for run.
   /// Both this and `step` return early if the application quits.
   void advance(Duration time);
-  /// Waits until no queue has work, the workers' included. No time passes. Work that never ends
+  /// Waits until no queue has work, the workers' included. No time passes. A task that has run on a
+  /// blocking queue for a second is not waited for any more. Other work that never ends
   /// makes it throw `Error` after `real_limit`.
   void settle(Duration real_limit = std::chrono::seconds{60});
   /// The last frame in the main window.

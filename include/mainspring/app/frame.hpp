@@ -137,6 +137,13 @@ class Frame {
   [[nodiscard]] bool visible() const;
   [[nodiscard]] bool visible(const Window& window) const;
 
+  /// Lets a replay check the program's state. `sum` gives a number that depends on it, and is
+  /// called only while a run is recorded or replayed. The first frame that differs ends the replay.
+  template <std::invocable F>
+  void checksum(F sum) const {
+    if (wants_checksum()) check(sum());
+  }
+
   /// Adds to this frame's drawing, in the main window. In `split`, `fn` runs later on the GL
   /// thread, so it must capture by value, and a newer frame may replace this one whole. Anything
   /// with a lasting effect belongs on the GL queue instead.
@@ -164,6 +171,8 @@ class Frame {
   Frame(detail::WindowSet& windows, const detail::StepClock& steps, detail::GlRole& gl,
         const Queue& frame_queue) noexcept;
 
+  [[nodiscard]] bool wants_checksum() const;
+  static void check(std::uint64_t sum) noexcept;
   [[nodiscard]] const Window& main_window() const noexcept;
   [[nodiscard]] detail::DrawTarget aim_at(const Window& window) const;
 

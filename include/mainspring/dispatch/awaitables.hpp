@@ -57,10 +57,10 @@ class AllAwaiter : public Suspension {
 };
 
 template <class T>
-using Value = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
+using ResultOf = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
 template <class T>
-Value<T> value_of(const Task<T>& finished) {
+ResultOf<T> value_of(const Task<T>& finished) {
   if constexpr (std::is_void_v<T>) {
     return {};
   } else {
@@ -81,22 +81,22 @@ Value<T> value_of(const Task<T>& finished) {
 /// Starts the tasks in order, each up to its first suspension, and gives their results once all
 /// have ended. `Task<>` gives `std::monostate`. The first exception in that order is rethrown.
 template <class... T>
-Task<std::tuple<detail::Value<T>...>> when_all(Task<T>... tasks) {
+Task<std::tuple<detail::ResultOf<T>...>> when_all(Task<T>... tasks) {
   const std::array<detail::Child, sizeof...(T)> children{detail::TaskAccess::child(tasks)...};
   detail::AllAwaiter all{children};
   co_await all;
-  co_return std::tuple<detail::Value<T>...>{detail::value_of(tasks)...};
+  co_return std::tuple<detail::ResultOf<T>...>{detail::value_of(tasks)...};
 }
 
 /// The same for any number of tasks of one type.
 template <class T>
-Task<std::vector<detail::Value<T>>> when_all(std::vector<Task<T>> tasks) {
+Task<std::vector<detail::ResultOf<T>>> when_all(std::vector<Task<T>> tasks) {
   std::vector<detail::Child> children;
   children.reserve(tasks.size());
   for (const Task<T>& task : tasks) children.push_back(detail::TaskAccess::child(task));
   detail::AllAwaiter all{children};
   co_await all;
-  std::vector<detail::Value<T>> results;
+  std::vector<detail::ResultOf<T>> results;
   results.reserve(tasks.size());
   for (const Task<T>& task : tasks) results.push_back(detail::value_of(task));
   co_return results;

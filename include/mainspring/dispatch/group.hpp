@@ -35,8 +35,8 @@ class Group {
   /// Posts `fn` to `queue` once the group is empty, which may be now.
   template <std::invocable F>
   void notify(const Queue& queue, F fn) const {
-    when_empty(detail::make_callback(
-        [queue, fn = std::move(fn)]() mutable { queue.async(std::move(fn)); }));
+    when_empty(queue, detail::make_callback(
+                          [queue, fn = std::move(fn)]() mutable { queue.async(std::move(fn)); }));
   }
 
   /// The same two for a task that takes what its queue lends, such as a `Gpu&`.
@@ -50,7 +50,7 @@ class Group {
   }
 
  private:
-  void when_empty(std::unique_ptr<detail::Callback> callback) const;
+  void when_empty(const Queue& queue, std::unique_ptr<detail::Callback> callback) const;
 
   std::shared_ptr<detail::Tracker> tracker_;
 };

@@ -145,6 +145,7 @@ class Queue {
 [[nodiscard]] const Queue& global_queue(Priority priority = Priority::normal);
 
 /// How many threads each priority but `blocking` may keep busy. The default is one for each core.
+/// A replay gives the recorded run's number, so that the program splits its work in the same way.
 [[nodiscard]] unsigned worker_count() noexcept;
 
 /// Sets that number, from 1 to 256. Throws `UsageError` once a queue or a parallel loop has used

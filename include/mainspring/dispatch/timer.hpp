@@ -18,7 +18,8 @@ class TimerState;
 class Timer {
  public:
   Timer() = default;
-  explicit Timer(std::weak_ptr<detail::TimerState> state) : state_(std::move(state)) {}
+  explicit Timer(std::weak_ptr<detail::TimerState> state, bool races_frames = false)
+      : state_(std::move(state)), races_frames_(races_frames) {}
 
   /// No run starts after this returns, but one may be under way: it is not waited for. Returns
   /// whether a run was prevented. Any thread, also the timer's own task.
@@ -26,6 +27,7 @@ class Timer {
 
  private:
   std::weak_ptr<detail::TimerState> state_;
+  bool races_frames_ = false;  // It is in a recording, and runs off the frame thread.
 };
 
 namespace detail {

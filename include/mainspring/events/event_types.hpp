@@ -349,6 +349,7 @@ struct ClipboardRead {
 /// Stands for an event of one of the program's own types. Ask for that type, not for this.
 struct CustomEvent {
   const std::type_info* type = nullptr;
+  std::uint64_t id = 0, root = 0, frame = 0;  ///< How a recording knows it.
 
   static constexpr std::string_view name = "custom";
   static constexpr Category category = Category::custom;

@@ -55,6 +55,8 @@ class Gate {
 
   /// Sends each waiting coroutine back to its queue, in the order of their arrival.
   void open() noexcept;
+  /// For a replay: lets only those through that wait off the frame thread.
+  void open_for_workers() noexcept;
   /// Cancels those that wait now or later.
   void shut() noexcept;
 

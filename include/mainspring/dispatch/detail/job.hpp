@@ -5,6 +5,7 @@
 #include <memory>
 #include <new>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 namespace mainspring::detail {
@@ -18,6 +19,7 @@ struct JobType {
   void (*move)(void* from, void* to) noexcept;
   void (*destroy)(void* closure) noexcept;
   std::size_t size;  ///< Rounded up to `job_alignment`.
+  const std::type_info* identity;
 };
 
 template <class F>
@@ -28,7 +30,7 @@ inline constexpr JobType job_type{
     },
     [](void* from, void* to) noexcept { ::new (to) F(std::move(*static_cast<F*>(from))); },
     [](void* closure) noexcept { static_cast<F*>(closure)->~F(); },
-    (sizeof(F) + job_alignment - 1) / job_alignment* job_alignment};
+    (sizeof(F) + job_alignment - 1) / job_alignment* job_alignment, &typeid(F)};
 
 /// A closure that still belongs to the caller. A queue moves from it only if it accepts it.
 struct JobRef {

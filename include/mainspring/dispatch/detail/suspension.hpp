@@ -16,6 +16,7 @@
 namespace mainspring::detail {
 
 class Suspension;
+struct Lineage;
 
 struct PromiseBase {
   ScopeState* scope = nullptr;
@@ -76,14 +77,21 @@ class Suspension {
   bool await_children(std::span<const Child> children);
 
   void throw_if_cancelled() const;
+  /// In a recording, the coroutine goes on under an id that does not depend on who resumed it.
+  void take_up_lineage() const noexcept;
+  /// It is known only in a run that is recorded or replayed.
+  [[nodiscard]] bool is_off_frame_thread() const noexcept { return lineage_ != nullptr; }
 
  private:
   class Resume;
   class Trampoline;
 
+  bool release_on_frame_queue(bool may_run_here) noexcept;
+
   std::coroutine_handle<> handle_;
   ScopeState* scope_ = nullptr;
   std::shared_ptr<QueueCore> home_;
+  std::shared_ptr<Lineage> lineage_;
   std::atomic<std::size_t> holds_{0};
   bool cancelled_ = false;
   bool parting_ = false;

@@ -1,0 +1,393 @@
+// How a replay checks the frame thread's notes, and gives work its recorded place.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "dispatch/alarms.hpp"
+#include "dispatch/ledger.hpp"
+#include "dispatch/pinned_core.hpp"
+#include "dispatch/scope_state.hpp"
+#include "dispatch/wait.hpp"
+
+namespace mainspring::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Late work gets this long, and twice what it took in the recorded run.
+constexpr Duration patience = 10s;
+
+std::string name_work(Work what) {
+  if (what == Work::event) return "an event";
+  return what == Work::sync ? "a sync()" : fmt::format("a {}", name_of(what));
+}
+
+std::string print_number(const Value& value) {
+  if (const auto* const number = std::get_if<std::int64_t>(&value.data))
+    return fmt::to_string(*number);
+  const auto* const number = std::get_if<std::uint64_t>(&value.data);
+  return number != nullptr ? fmt::to_string(*number) : "no number";
+}
+
+}  // namespace
+
+std::string Ledger::describe(const Note& note) {
+  switch (note.kind) {
+    case NoteKind::start:
+      return fmt::format("the start of {} on {:?}", name_work(note.what), note.name);
+    case NoteKind::run: {
+      std::string text = name_work(note.what);
+      if (note.what == Work::event) text += fmt::format(" of the type {:?}", note.name);
+      if (note.what != Work::event && !note.name.empty())
+        text += fmt::format(" from {:?}", note.name);
+      if (note.origin.root != 0)
+        text += fmt::format(" that goes back to frame {}", note.origin.frame);
+      return text;
+    }
+    case NoteKind::layers:
+      return "a change of layers";
+    case NoteKind::destroy:
+      return "the end of a removed layer";
+    case NoteKind::value:
+      return fmt::format("the value {:?}", note.name);
+    case NoteKind::quit:
+      return fmt::format("a quit with code {}", print_number(note.value));
+    default:
+      return "nothing more";
+  }
+}
+
+const Note* Ledger::peek() noexcept {
+  if (!is_replaying()) return nullptr;
+  const Note* const next = parts_.taps.script->peek();
+  if (next == nullptr) stop_replaying();  // A crash ended the file, so the rest is not known.
+  return next;
+}
+
+void Ledger::diverge(std::string_view reason) noexcept {
+  if (!is_replaying()) return;
+  std::unique_lock lock{lock_};
+  const std::exception_ptr likely_cause = std::exchange(deferred_, nullptr);
+  lock.unlock();
+  parts_.fail(likely_cause ? likely_cause
+                           : parts_.taps.script->fault(fmt::format(
+                                 "the replay differs in frame {}: {}", course_.frame, reason)));
+  stop_replaying();
+}
+
+void Ledger::stop_replaying() noexcept {
+  replaying_ = false;
+  release([](const Held& /*any*/) { return true; });
+}
+
+std::optional<Note> Ledger::check(const Note& note) noexcept {
+  write(note);
+  const Note* next = nullptr;
+  while ((next = peek()) != nullptr && is_optional(next->kind)) parts_.taps.script->take();
+  if (next == nullptr) return std::nullopt;
+  if (next->kind == note.kind && next->what == note.what && next->name == note.name &&
+      (note.kind != NoteKind::quit || describe(*next) == describe(note))) {
+    return parts_.taps.script->take();
+  }
+  const bool is_in_the_way = next->kind == NoteKind::start || next->kind == NoteKind::value ||
+                             next->kind == NoteKind::quit;
+  diverge(fmt::format("it has {}, where the recorded run had {}", describe(note),
+                      is_in_the_way ? describe(*next) : "nothing more"));
+  return std::nullopt;
+}
+
+std::optional<Note> Ledger::take_if(NoteKind kind) noexcept {
+  const Note* const next = peek();
+  if (next == nullptr || next->kind != kind) return std::nullopt;
+  return parts_.taps.script->take();
+}
+
+void Ledger::checksum(std::uint64_t sum) noexcept {
+  const Note note{.kind = NoteKind::checksum, .value = {sum}};
+  write(note);
+  while (take_if(NoteKind::wait) || take_if(NoteKind::stop) || take_if(NoteKind::cancel)) {
+  }
+  const Note* const next = peek();
+  if (next == nullptr || next->kind != NoteKind::checksum) return;
+  if (next->count() != sum) {
+    return diverge(fmt::format("its checksum is {}, and that of the recorded run was {}", sum,
+                               print_number(next->value)));
+  }
+  parts_.taps.script->take();
+}
+
+bool Ledger::hold(FollowedJob& job, Tracker* tracker) {
+  if (!is_replaying()) return false;
+  std::unique_lock lock{lock_};
+  const FollowedJob::Facts& facts = job.facts();
+  if (!is_replaying() || !facts.lineage || facts.is_cancelled()) return false;
+  if (tracker != nullptr) tracker->enter(frame_queue_.load()->bits());
+  if (facts.lineage->chain) ++facts.lineage->chain->held;
+  held_.emplace(facts.lineage->id, Held{std::move(job), tracker, ++arrivals_});
+  lock.unlock();
+  arrived_.set();
+  return true;
+}
+
+/// The caller holds the lock.
+Ledger::HeldJobs::node_type Ledger::extract(HeldJobs::iterator place) noexcept {
+  if (place == held_.end()) return {};
+  const auto& lineage = place->second.job.facts().lineage;
+  if (lineage && lineage->chain) --lineage->chain->held;
+  return held_.extract(place);
+}
+
+void Ledger::withdraw(std::uint64_t id) noexcept {
+  HeldJobs::node_type dropped;
+  const std::lock_guard lock{lock_};
+  dropped = extract(held_.find(id));
+}
+
+/// Posts the jobs that `pick` accepts, in the order of their arrival. A timer's or an event's is
+/// dropped, because its time has not come.
+void Ledger::release(const std::function<bool(const Held&)>& pick) noexcept {
+  std::vector<HeldJobs::node_type> picked;
+  std::shared_ptr<QueueCore> queue;
+  {
+    const std::lock_guard lock{lock_};
+    for (auto at = held_.begin(); at != held_.end();) {
+      if (const auto place = at++; pick(place->second)) picked.push_back(extract(place));
+    }
+    if (!picked.empty()) queue = frame_queue_.load()->shared_from_this();
+  }
+  std::sort(picked.begin(), picked.end(), [](const auto& one, const auto& other) {
+    return one.mapped().arrival < other.mapped().arrival;
+  });
+  for (HeldJobs::node_type& node : picked) {
+    Tracker* const tracker = node.mapped().tracker;
+    const Work what = node.mapped().job.facts().what;
+    if (what != Work::timer && what != Work::event) {
+      enqueue(*queue, node.mapped().job.ref(), Entry::cleanup, tracker);
+    }
+    node = {};
+    if (tracker != nullptr) tracker->leave();
+  }
+}
+
+/// `age` is how long such work had been under way in the recorded run.
+bool Ledger::can_still_come(std::uint64_t root, Duration& age) {
+  age = course_.time - course_.stranger_heard;
+  if (root == 0) return true;
+  const std::scoped_lock lock{lock_};
+  const std::scoped_lock chains{chains_lock_};
+  const auto found = chains_.find(root);
+  if (found == chains_.end()) return false;
+  const auto& [chain, owners] = found->second;
+  age = course_.time - chain->began;
+  return owners.use_count() > chain->held;
+}
+
+bool Ledger::await(const Origin& origin, const std::function<bool()>& ready,
+                   const Awaited* waiting) {
+  if (ready()) return true;
+  const TimePoint start = Clock::now();
+  while (is_replaying()) {
+    {
+      const Lineage::Scope not_the_frames_work{nullptr};
+      PinnedCore::serve_all();  // The work may pass through any queue of this thread.
+    }
+    if (!parts_.keep_waiting()) stop_replaying();
+    arrived_.reset();
+    Duration age{};
+    const bool can_come = can_still_come(origin.root, age);
+    if (ready()) return true;
+    if (!can_come || Clock::now() - start > patience + 2 * std::min<Duration>(age, 24h)) break;
+    std::optional<Wait> wait;  // It tells held work that a constructor is waiting for it.
+    if (waiting != nullptr) wait.emplace(*waiting, arrived_);
+    block_until(arrived_, {}, Clock::now() + 200us);
+  }
+  return false;
+}
+
+bool Ledger::run_held(const Note& wanted, const Awaited* waiting) {
+  HeldJobs::node_type node;
+  const auto has_come = [&] {
+    const std::lock_guard lock{lock_};
+    node = extract(held_.find(wanted.origin.id));
+    return !node.empty();
+  };
+  if (!await(wanted.origin, std::ref(has_come), waiting)) return false;
+  if (wanted.origin.root == 0 && !wanted.name.empty()) course_.stranger_heard = course_.time;
+  parts_.taps.script->take();
+  auto& queue = static_cast<PinnedCore&>(*frame_queue_);
+  Held& held = node.mapped();
+  enqueue(queue, held.job.ref(), Entry::cleanup, held.tracker);
+  if (held.tracker != nullptr) held.tracker->leave();
+  queue.serve_to(queue.position());
+  return true;
+}
+
+void Ledger::play(const Chores& chores, const Awaited* waiting, std::uint64_t until) {
+  if (!is_replaying() || Activity::inside(*frame_queue_)) return;
+  while (const Note* const next = peek()) {
+    const Note wanted{next->kind, next->what, next->origin, next->name};
+    if (wanted.kind == NoteKind::run) {
+      if (wanted.origin.id == until) return;
+      if (!run_held(wanted, waiting)) diverge(describe(wanted) + " never came");
+    } else if (chores && (wanted.kind == NoteKind::layers || wanted.kind == NoteKind::destroy)) {
+      parts_.taps.script->take();
+      const auto is_done = [&] { return chores(wanted); };
+      if (!await({}, is_done)) diverge(describe(wanted) + " never came");
+    } else if (is_optional(wanted.kind) &&
+               (chores || wanted.kind == NoteKind::stop || wanted.kind == NoteKind::cancel)) {
+      parts_.taps.script->take();
+    } else {
+      return;
+    }
+  }
+}
+
+void Ledger::expect_no_more(const Tracker& tracker) noexcept {
+  const auto* const scope = dynamic_cast<const ScopeState*>(&tracker);
+  std::unique_lock lock{lock_};
+  const auto found = std::find_if(held_.begin(), held_.end(), [&](const auto& entry) {
+    return entry.second.tracker == &tracker;
+  });
+  if (found == held_.end()) return;
+  const Note extra = found->second.job.facts().note();
+  if (extra.what != Work::sync || scope == nullptr || !scope->cancels(false)) {
+    lock.unlock();
+    return diverge("the recording does not know " + describe(extra));
+  }
+  HeldJobs::node_type node = extract(found);
+  lock.unlock();
+  Tracker* const counted = node.mapped().tracker;
+  node = {};
+  counted->leave();
+}
+
+void Ledger::catch_up(ScopeState& scope, const Note& stop) {
+  Frontier recorded;
+  try {
+    const auto pairs = from_value<std::vector<std::uint64_t>>(stop.value);
+    for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) recorded[pairs[at]] = pairs[at + 1];
+  } catch (const Error& misfit) {
+    return diverge(misfit.what());
+  }
+  {
+    const std::scoped_lock lock{lock_};
+    const std::scoped_lock chains{chains_lock_};
+    for (const auto& entry : recorded) {
+      const auto found = chains_.find(entry.first);
+      if (found != chains_.end()) found->second.first->cut_short = true;
+    }
+  }
+  const auto has_caught_up = [&] {
+    const std::lock_guard lock{scope.progress.lock};
+    const Frontier now = scope.progress.frontier();
+    return std::all_of(now.begin(), now.end(), [&](const auto& entry) {
+      return recorded.contains(entry.first) && entry.second >= recorded[entry.first];
+    });
+  };
+  if (scope.active_hold() == nullptr) await({}, has_caught_up);
+}
+
+/// Timers off the frame thread skip the time that a replay saves.
+void Ledger::pass_time() noexcept {
+  const TimePoint now = Clock::now();
+  const Duration real = now - std::exchange(course_.time_passed, now);
+  if (!is_replaying()) return;
+  const Duration time = std::max(parts_.taps.script->next_time(), course_.time);
+  Alarms::skip(time - std::exchange(course_.time, time) - real);
+}
+
+void Ledger::before_frame(const Chores& chores) {
+  pass_time();
+  play(chores);
+  std::ignore = take_if(NoteKind::frame_start);
+  course_.owes_frame_start = true;  // It is written only if a note follows before the input.
+}
+
+void Ledger::take_input() noexcept {
+  course_.owes_frame_start = false;
+  const Note* next = nullptr;
+  while ((next = peek()) != nullptr && is_optional(next->kind)) parts_.taps.script->take();
+  if (next != nullptr && next->kind != NoteKind::frame && next->kind != NoteKind::end) {
+    diverge("it lacks " + describe(*next));
+  }
+}
+
+void Ledger::end_frame() noexcept {
+  const Note* next = nullptr;
+  while ((next = peek()) != nullptr && is_optional(next->kind)) parts_.taps.script->take();
+  if (next != nullptr && (next->kind == NoteKind::start || next->kind == NoteKind::value ||
+                          next->kind == NoteKind::quit)) {
+    diverge("it lacks " + describe(*next));
+  }
+  ++course_.frame;
+  course_.awaited = 0;
+}
+
+std::optional<Ledger::End> Ledger::play_to_end(const Chores& chores, bool has_failed) {
+  if (!is_replaying() || has_failed || parts_.taps.script->has_frames()) return std::nullopt;
+  pass_time();
+  play(chores);
+  if (const auto last_start = take_if(NoteKind::frame_start)) {  // A crash came before its input.
+    chores(*last_start);
+    play(chores);
+  }
+  const Note* const last = peek();
+  if (last == nullptr) return std::nullopt;
+  End end;
+  try {
+    if (last->kind != NoteKind::end) throw Error("it lacks " + describe(*last));
+    end = from_value<End>(last->value);
+  } catch (const Error& fault) {
+    diverge(fault.what());
+    return std::nullopt;
+  }
+
+  const auto has_failed_too = [&] {
+    const std::lock_guard lock{lock_};
+    return deferred_ != nullptr;
+  };
+  if (!end.error) {
+    refuse_unknown_work(end);
+  } else if (!await({}, has_failed_too)) {
+    diverge(
+        fmt::format("it ends well, and the recorded run ended with the error {:?}", *end.error));
+  }
+  return end;
+}
+
+/// Work that the recorded run had finished has left all that it ever would for the frame thread.
+void Ledger::refuse_unknown_work(const End& end) {
+  if (!end.unfinished) return;
+  const std::set<std::uint64_t> unfinished(end.unfinished->begin(), end.unfinished->end());
+  const auto had_finished = [&](const Chain& chain) {
+    return !chain.cut_short && !unfinished.contains(chain.root);
+  };
+  await({}, [&] {
+    const std::scoped_lock lock{lock_};
+    const std::scoped_lock chains{chains_lock_};
+    return std::none_of(chains_.begin(), chains_.end(), [&](const auto& entry) {
+      const auto& [chain, owners] = entry.second;
+      return had_finished(*chain) && owners.use_count() > chain->held;
+    });
+  });
+
+  std::optional<Note> first;
+  {
+    const std::lock_guard lock{lock_};
+    for (const auto& entry : held_) {
+      const FollowedJob::Facts& facts = entry.second.job.facts();
+      if (!facts.lineage || !facts.lineage->chain || facts.lineage->may_be_extra ||
+          facts.what == Work::timer || !had_finished(*facts.lineage->chain)) {
+        continue;
+      }
+      if (!first || facts.lineage->chain->root < first->origin.root) first = facts.note();
+    }
+  }
+  if (!first) return;
+  course_.frame = first->origin.frame;
+  diverge("the recording does not know " + describe(*first));
+}
+
+}  // namespace mainspring::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <unordered_map>
 
 #include "dispatch/followed_job.hpp"
@@ -133,6 +134,7 @@ class Ledger {
   [[nodiscard]] HeldJobs::node_type extract(HeldJobs::iterator place) noexcept;
   void release(const std::function<bool(const Held&)>& pick) noexcept;
   [[nodiscard]] bool can_still_come(std::uint64_t root, Duration& age);
+  [[nodiscard]] std::set<std::uint64_t> roots_blocked_in_sync();
   void catch_up(ScopeState& scope, const Note& stop);
   void refuse_unknown_work(const End& end);
   void pass_time() noexcept;

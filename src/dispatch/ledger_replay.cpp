@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "dispatch/alarms.hpp"
 #include "dispatch/ledger.hpp"
@@ -263,6 +262,17 @@ void Ledger::expect_no_more(const Tracker& tracker) noexcept {
   counted->leave();
 }
 
+/// Such work gets no further until the replay does, so to wait for it is of no use.
+std::set<std::uint64_t> Ledger::roots_blocked_in_sync() {
+  std::set<std::uint64_t> roots;
+  const std::lock_guard lock{lock_};
+  for (const auto& entry : held_) {
+    const FollowedJob::Facts& facts = entry.second.job.facts();
+    if (facts.what == Work::sync && facts.lineage) roots.insert(facts.lineage->origin().root);
+  }
+  return roots;
+}
+
 void Ledger::catch_up(ScopeState& scope, const Note& stop) {
   Frontier recorded;
   try {
@@ -280,10 +290,12 @@ void Ledger::catch_up(ScopeState& scope, const Note& stop) {
     }
   }
   const auto has_caught_up = [&] {
+    const std::set<std::uint64_t> blocked = roots_blocked_in_sync();
     const std::lock_guard lock{scope.progress.lock};
     const Frontier now = scope.progress.frontier();
     return std::all_of(now.begin(), now.end(), [&](const auto& entry) {
-      return recorded.contains(entry.first) && entry.second >= recorded[entry.first];
+      return blocked.contains(entry.first) ||
+             (recorded.contains(entry.first) && entry.second >= recorded[entry.first]);
     });
   };
   if (scope.active_hold() == nullptr) await({}, has_caught_up);
@@ -365,11 +377,13 @@ void Ledger::refuse_unknown_work(const End& end) {
     return !chain.cut_short && !unfinished.contains(chain.root);
   };
   await({}, [&] {
+    const std::set<std::uint64_t> blocked = roots_blocked_in_sync();
     const std::scoped_lock lock{lock_};
     const std::scoped_lock chains{chains_lock_};
     return std::none_of(chains_.begin(), chains_.end(), [&](const auto& entry) {
       const auto& [chain, owners] = entry.second;
-      return had_finished(*chain) && owners.use_count() > chain->held;
+      return had_finished(*chain) && !blocked.contains(chain->root) &&
+             owners.use_count() > chain->held;
     });
   });
 

@@ -56,7 +56,7 @@ TEST_P(Programs, EventsPrintsOnlyJsonAndLogsNothingThatIsTyped) {
   for (std::string text; std::getline(lines, text);) {
     const auto line = nlohmann::json::parse(text);
     EXPECT_TRUE(line.at("time_ns").is_number() && line.at("frame").is_number() &&
-                line.at("window") == 1);
+                line.at("window") == (line.at("type") == "layout_changed" ? 0 : 1));
     types +=
         line.at("type").get<std::string>() + ":" + line.value("key", line.value("text", "")) + " ";
   }

@@ -43,6 +43,7 @@ TEST_P(Wayland, ADrawHearsOfARealMoveAfterItsFrameBeganAndKnowsTheLayout) {
     EXPECT_TRUE(eventually([&] { return heard.load(); }));
     EXPECT_EQ(app.frame_queue().sync([&] { return app.raw_input().letter(ms::Key::w); }), U'z');
   });
+  wayland_seat().move_to(0, 0);  // Or the cursor covers what other tests look at.
 }
 
 TEST_P(Wayland, RealInputArrivesAndThePictureIsShownAtScaleOneAndTwo) {

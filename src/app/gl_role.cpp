@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "dispatch/alarms.hpp"
 #include "dispatch/ledger.hpp"
 #include "mainspring/core/trace.hpp"
 #include "platform/surface.hpp"
@@ -211,7 +210,6 @@ void GlRole::run_draw(const DrawTarget& target, FunctionRef<Gpu&> fn) {
   if (Ledger::is_on()) {
     lineage = Lineage{.role = Lineage::Role::draw,
                       .id = mix_id(mix_id(frame_, "draw"), ++draws_),
-                      .skipped = Alarms::skipped(),
                       .may_be_extra = true};
   }
   const Lineage::Scope drawing{nullptr};

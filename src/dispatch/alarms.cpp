@@ -27,12 +27,20 @@ Alarms& Alarms::instance() {
   return *real;
 }
 
+std::optional<Duration> Alarms::until_next_in_replay() {
+  Alarms* const alarms = skipping_;
+  const TimePoint next = alarms != nullptr ? alarms->earliest() : never;
+  return next != never ? std::optional{std::max(next - alarms->now(), Duration{})} : std::nullopt;
+}
+
 void Alarms::skip(Duration time) noexcept {
   constexpr Duration most{Duration::rep{1} << 61};
-  if (time <= Duration::zero()) return;
-  skipped_ = std::min(skipped() + std::min(time, most), most);
+  skipped_ = std::min(skipped_.load() + std::min(time, most), most);
   Alarms* const alarms = skipping_;
-  if (alarms != nullptr && alarms->earliest() != never) alarms->changed_.set();
+  if (alarms == nullptr) return;
+  for (const TimePoint now = alarms->now(); const auto alarm = alarms->take_due(now);)
+    alarm->ring();
+  if (alarms->earliest() != never) alarms->changed_.set();
 }
 
 bool Alarms::is_timer_thread() noexcept { return serves_alarms; }

@@ -38,8 +38,10 @@ class Alarms {
   /// Those of the living `ManualClock`, else a replay's if that is asked for, else the real ones.
   static std::shared_ptr<Alarms> for_new_timer(bool in_replay);
 
-  /// A replay's clock runs like the real one, and also skips ahead. This is how far it has, in all.
-  [[nodiscard]] static Duration skipped() noexcept { return skipped_; }
+  /// A replay's clock runs like the real one, and also skips ahead. This is how long it is until
+  /// its next alarm, if it has any.
+  [[nodiscard]] static std::optional<Duration> until_next_in_replay();
+  /// Rings the alarms that come due.
   static void skip(Duration time) noexcept;
 
   /// Whether the caller is the timer thread.
@@ -51,7 +53,7 @@ class Alarms {
   [[nodiscard]] TimePoint now() const noexcept {
     return manual_ ? manual_now_.load() : Clock::now() + ahead();
   }
-  [[nodiscard]] Duration ahead() const noexcept { return skips_ ? skipped() : Duration{}; }
+  [[nodiscard]] Duration ahead() const noexcept { return skips_ ? skipped_.load() : Duration{}; }
   void set_now(TimePoint time) noexcept { manual_now_ = time; }
 
   /// Returns false after `close`.

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "core/threads.hpp"
-#include "dispatch/alarms.hpp"
 #include "dispatch/scope_state.hpp"
 #include "mainspring/core/log.hpp"
 #include "mainspring/core/thread.hpp"
@@ -83,18 +82,23 @@ std::vector<std::uint64_t> Ledger::unfinished_roots() {
 /// All that is known of work from a thread of the program's own is its type and the thread's name.
 Lineage Ledger::of_stranger(std::string_view type, bool must_match) {
   const std::uint64_t key = mix_id(mix_id(0, chosen_thread_name()), type);
-  std::unique_lock lock{lock_};
+  const std::lock_guard lock{lock_};
   Stranger& stranger = strangers_[key];
-  Lineage made{.id = mix_id(key, ++stranger.turns), .skipped = Alarms::skipped()};
+  Lineage made{.id = mix_id(key, ++stranger.turns)};
   constexpr unsigned warned = ~0U;
   if (stranger.thread == 0) stranger.thread = thread_number();
   if (!must_match || stranger.thread == warned || stranger.thread == thread_number()) return made;
   stranger.thread = warned;
-  lock.unlock();
+  owes_warning_ = true;
+  return made;
+}
+
+void Ledger::log_warning() noexcept {
+  if (!owes_warning_ || !owes_warning_.exchange(false)) return;
+  const Unrecorded own_business;
   log::library(log::Level::warn,
                "Several threads post the same kind of work, so a replay can match it only by its "
                "order. Give each a name with set_thread_name().");
-  return made;
 }
 
 std::optional<Lineage> Ledger::start(Work what, const QueueCore& queue, std::string_view type) {
@@ -104,7 +108,7 @@ std::optional<Lineage> Ledger::start(Work what, const QueueCore& queue, std::str
   if (parent->role != Role::frame) return parent->next_child();
 
   check({NoteKind::start, what, {}, std::string{queue.name()}});
-  Lineage made{.id = ++course_.starts, .skipped = Alarms::skipped()};
+  Lineage made{.id = ++course_.starts};
   if (is_frame_queue(queue)) return made;
   made.chain = std::make_shared<Chain>(made.id, course_.frame, course_.time);
   const std::lock_guard lock{chains_lock_};
@@ -118,8 +122,7 @@ std::optional<Lineage> Ledger::start_awaited(std::string_view type) {
   if (parent->role == Role::unrecorded) return std::nullopt;
   if (parent->role == Role::frame) {
     return Lineage{.role = Role::awaited,
-                   .id = mix_id(mix_id(course_.frame, "awaited"), ++course_.awaited),
-                   .skipped = Alarms::skipped()};
+                   .id = mix_id(mix_id(course_.frame, "awaited"), ++course_.awaited)};
   }
   Lineage made = parent->next_child();
   made.role = parent->role;
@@ -134,7 +137,9 @@ bool Ledger::submit(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker,
   if (what != Work::sync) facts.scope = dynamic_cast<ScopeState*>(tracker);
   // When a handle is dropped, and whether a scope has stopped by then, both depend on timing.
   const bool is_cleanup = entry == Entry::cleanup && !is_frame_queue(queue);
-  if (!is_cleanup && !facts.is_cancelled()) {
+  if (facts.is_cancelled()) {
+    Lineage::waste_turn();
+  } else if (!is_cleanup) {
     facts.lineage = start(what, queue, what == Work::sync ? "sync" : job.type->identity->name());
   }
   facts.on_frame_queue = facts.lineage && is_frame_queue(queue);
@@ -149,6 +154,14 @@ bool Ledger::submit(QueueCore& queue, JobRef job, Entry entry, Tracker* tracker,
                            facts.lineage->depth);
   }
   return enqueue(queue, followed.ref(), entry, tracker);
+}
+
+void Ledger::post(std::function<void()> task) {
+  std::unique_lock lock{lock_};
+  if (parts_.frame_queue == nullptr) return;
+  const Queue queue = QueueAccess::handle(parts_.frame_queue->shared_from_this());
+  lock.unlock();
+  queue.async(std::move(task));
 }
 
 void Ledger::sync(QueueCore& queue, FunctionRef<> fn, Entry entry) {
@@ -219,11 +232,12 @@ void Ledger::value(std::string_view name, FunctionRef<Value&> make,
                    FunctionRef<const Value&> load) {
   const bool in_frame = Lineage::is(Role::frame);
   const std::optional<Lineage> own = in_frame ? std::nullopt : start_awaited(name);
-  const auto [tape, script] = taps();
+  const WorkTap both = taps();
+  Script* const script = both.script.get();
   Note note{.kind = NoteKind::value, .origin = {own ? own->id : 0}, .name = std::string{name}};
-  const auto keep = [&, &tape = tape] {
+  const auto keep = [&] {
     if (in_frame) return write(note);
-    if (tape && own) tape->write(note);
+    if (both.tape && own) both.tape->write(note);
   };
 
   std::optional<Note> stored;
@@ -235,7 +249,7 @@ void Ledger::value(std::string_view name, FunctionRef<Value&> make,
       throw Cancelled{};
     }
     if (next != nullptr) stored = script->take();
-  } else if (own && script) {
+  } else if (own && script != nullptr) {
     stored = find_value(*script, note, *own);
   }
 

@@ -6,6 +6,7 @@
 
 #include "dispatch/followed_job.hpp"
 #include "dispatch/queue_core.hpp"
+#include "dispatch/registry.hpp"
 
 namespace mainspring::detail {
 
@@ -69,6 +70,8 @@ class Ledger {
   void sync(QueueCore& queue, FunctionRef<> fn, Entry entry);
   /// Keeps a job for the frame thread until its place. Returns false if this is no replay.
   bool hold(FollowedJob& job, Tracker* tracker);
+  /// Posts to the frame queue.
+  void post(std::function<void()> task);
   void withdraw(std::uint64_t id) noexcept;
   /// Calls `mark_stopped` at the right moment.
   void stop_scope(ScopeState& scope, FunctionRef<> mark_stopped) noexcept;
@@ -96,6 +99,8 @@ class Ledger {
   /// The recorded run had no more work of `tracker` for the frame thread. A `sync` that is held for
   /// it is cancelled if the scope has stopped, and anything else is a divergence.
   void expect_no_more(const Tracker& tracker) noexcept;
+  /// For each round of a wait that began at `since`, and had ended in the recorded run.
+  void expect_end_of_wait(const Tracker& tracker, TimePoint since) noexcept;
 
   // The course of a frame, in order.
   void before_frame(const Chores& chores);
@@ -137,13 +142,18 @@ class Ledger {
   [[nodiscard]] std::set<std::uint64_t> roots_blocked_in_sync();
   void catch_up(ScopeState& scope, const Note& stop);
   void refuse_unknown_work(const End& end);
-  void pass_time() noexcept;
+  void pass_time();
+  [[nodiscard]] bool is_quiet();
+  void serve_own_queues();
+  void await_crash();
+  void log_warning() noexcept;
   [[nodiscard]] static std::string describe(const Note& note);
 
   static inline constinit std::atomic<bool> on_{false};
   static inline constinit std::atomic<bool> replaying_{false};
   static inline constinit std::atomic<unsigned> workers_{0};
   std::atomic<QueueCore*> frame_queue_{nullptr};
+  std::atomic<bool> owes_warning_{false};  // A post may come from a log's sink, so it cannot log.
   Signal arrived_;
 
   // The frame thread's. Other threads read `parts_` under the lock.
@@ -154,6 +164,9 @@ class Ledger {
     std::uint64_t awaited = 0;  // In this frame.
     bool owes_frame_start = false;
     bool has_quit = false;
+    bool ran_out = false;  // The file has no end.
+    bool lacked_checksum = false;
+    WorkerWatch workers;
     Duration time{};  // Of the recorded run.
     Duration stranger_heard{};
     TimePoint time_passed = Clock::now();

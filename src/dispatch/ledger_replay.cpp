@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "dispatch/alarms.hpp"
 #include "dispatch/ledger.hpp"
 #include "dispatch/pinned_core.hpp"
 #include "dispatch/scope_state.hpp"
 #include "dispatch/wait.hpp"
+#include "mainspring/core/log.hpp"
 
 namespace mainspring::detail {
 namespace {
@@ -16,7 +18,12 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Late work gets this long, and twice what it took in the recorded run.
-constexpr Duration patience = 10s;
+constexpr Duration least_patience = 10s;
+
+/// Whether the program's own code makes such a note, and must do so again in a replay.
+bool is_an_act(NoteKind kind) {
+  return kind == NoteKind::start || kind == NoteKind::value || kind == NoteKind::quit;
+}
 
 std::string name_work(Work what) {
   if (what == Work::event) return "an event";
@@ -61,8 +68,10 @@ std::string Ledger::describe(const Note& note) {
 const Note* Ledger::peek() noexcept {
   if (!is_replaying()) return nullptr;
   const Note* const next = parts_.taps.script->peek();
-  if (next == nullptr) stop_replaying();  // A crash ended the file, so the rest is not known.
-  return next;
+  if (next != nullptr) return next;
+  course_.ran_out = true;  // A crash ended the file, so the rest is not known.
+  stop_replaying();
+  return nullptr;
 }
 
 void Ledger::diverge(std::string_view reason) noexcept {
@@ -90,10 +99,8 @@ std::optional<Note> Ledger::check(const Note& note) noexcept {
       (note.kind != NoteKind::quit || describe(*next) == describe(note))) {
     return parts_.taps.script->take();
   }
-  const bool is_in_the_way = next->kind == NoteKind::start || next->kind == NoteKind::value ||
-                             next->kind == NoteKind::quit;
   diverge(fmt::format("it has {}, where the recorded run had {}", describe(note),
-                      is_in_the_way ? describe(*next) : "nothing more"));
+                      is_an_act(next->kind) ? describe(*next) : "nothing more"));
   return std::nullopt;
 }
 
@@ -109,7 +116,14 @@ void Ledger::checksum(std::uint64_t sum) noexcept {
   while (take_if(NoteKind::wait) || take_if(NoteKind::stop) || take_if(NoteKind::cancel)) {
   }
   const Note* const next = peek();
-  if (next == nullptr || next->kind != NoteKind::checksum) return;
+  if (next == nullptr) return;
+  if (next->kind != NoteKind::checksum) {
+    const bool is_news = !is_an_act(next->kind);
+    if (!is_news || std::exchange(course_.lacked_checksum, true)) return;
+    const Unrecorded own_business;
+    return log::library(log::Level::warn, "The recording has no checksum for frame {}.",
+                        course_.frame);
+  }
   if (next->count() != sum) {
     return diverge(fmt::format("its checksum is {}, and that of the recorded run was {}", sum,
                                print_number(next->value)));
@@ -119,10 +133,15 @@ void Ledger::checksum(std::uint64_t sum) noexcept {
 
 bool Ledger::hold(FollowedJob& job, Tracker* tracker) {
   if (!is_replaying()) return false;
-  std::unique_lock lock{lock_};
   const FollowedJob::Facts& facts = job.facts();
-  if (!is_replaying() || !facts.lineage || facts.is_cancelled()) return false;
-  if (tracker != nullptr) tracker->enter(frame_queue_.load()->bits());
+  // A thread that stops the scope sees this count, or else we see that it has stopped.
+  if (tracker != nullptr) tracker->enter();
+  std::unique_lock lock{lock_};
+  if (!is_replaying() || !facts.lineage || facts.is_cancelled()) {
+    lock.unlock();
+    if (tracker != nullptr) tracker->leave();
+    return false;
+  }
   if (facts.lineage->chain) ++facts.lineage->chain->held;
   held_.emplace(facts.lineage->id, Held{std::move(job), tracker, ++arrivals_});
   lock.unlock();
@@ -145,7 +164,8 @@ void Ledger::withdraw(std::uint64_t id) noexcept {
 }
 
 /// Posts the jobs that `pick` accepts, in the order of their arrival. A timer's or an event's is
-/// dropped, because its time has not come.
+/// dropped, because its time has not come, and so is a task that the recorded run may never have
+/// had.
 void Ledger::release(const std::function<bool(const Held&)>& pick) noexcept {
   std::vector<HeldJobs::node_type> picked;
   std::shared_ptr<QueueCore> queue;
@@ -161,8 +181,9 @@ void Ledger::release(const std::function<bool(const Held&)>& pick) noexcept {
   });
   for (HeldJobs::node_type& node : picked) {
     Tracker* const tracker = node.mapped().tracker;
-    const Work what = node.mapped().job.facts().what;
-    if (what != Work::timer && what != Work::event) {
+    const FollowedJob::Facts& facts = node.mapped().job.facts();
+    const bool is_extra = facts.what == Work::task && facts.lineage && facts.lineage->may_be_extra;
+    if (facts.what != Work::timer && facts.what != Work::event && !is_extra) {
       enqueue(*queue, node.mapped().job.ref(), Entry::cleanup, tracker);
     }
     node = {};
@@ -187,17 +208,25 @@ bool Ledger::await(const Origin& origin, const std::function<bool()>& ready,
                    const Awaited* waiting) {
   if (ready()) return true;
   const TimePoint start = Clock::now();
+  Duration skipped{};
   while (is_replaying()) {
-    {
-      const Lineage::Scope not_the_frames_work{nullptr};
-      PinnedCore::serve_all();  // The work may pass through any queue of this thread.
-    }
+    serve_own_queues();
     if (!parts_.keep_waiting()) stop_replaying();
     arrived_.reset();
     Duration age{};
     const bool can_come = can_still_come(origin.root, age);
+    // A worker may have started its timer late. A thread of the program's own cannot be hurried.
+    const Duration most = origin.root != 0 ? age : origin.id == 0 ? course_.time : 0s;
+    const auto next = Alarms::until_next_in_replay();
+    const bool only_time_helps = next && *next <= most - skipped && is_quiet();
     if (ready()) return true;
-    if (!can_come || Clock::now() - start > patience + 2 * std::min<Duration>(age, 24h)) break;
+    if (only_time_helps && can_come && Clock::now() - start < least_patience) {
+      Alarms::skip(*next);
+      skipped += *next;
+      continue;
+    }
+    if (!can_come || Clock::now() - start > least_patience + 2 * std::min<Duration>(age, 24h))
+      break;
     std::optional<Wait> wait;  // It tells held work that a constructor is waiting for it.
     if (waiting != nullptr) wait.emplace(*waiting, arrived_);
     block_until(arrived_, {}, Clock::now() + 200us);
@@ -262,6 +291,14 @@ void Ledger::expect_no_more(const Tracker& tracker) noexcept {
   counted->leave();
 }
 
+void Ledger::expect_end_of_wait(const Tracker& tracker, TimePoint since) noexcept {
+  expect_no_more(tracker);
+  if (!is_replaying()) return;
+  if (!parts_.keep_waiting()) return stop_replaying();
+  const Duration at_most = std::min<Duration>(parts_.taps.script->next_time(), 24h);
+  if (Clock::now() - since > least_patience + 2 * at_most) diverge("a wait for work does not end");
+}
+
 /// Such work gets no further until the replay does, so to wait for it is of no use.
 std::set<std::uint64_t> Ledger::roots_blocked_in_sync() {
   std::set<std::uint64_t> roots;
@@ -301,13 +338,49 @@ void Ledger::catch_up(ScopeState& scope, const Note& stop) {
   if (scope.active_hold() == nullptr) await({}, has_caught_up);
 }
 
-/// Timers off the frame thread skip the time that a replay saves.
-void Ledger::pass_time() noexcept {
-  const TimePoint now = Clock::now();
-  const Duration real = now - std::exchange(course_.time_passed, now);
+void Ledger::serve_own_queues() {
+  const Lineage::Scope not_the_frames_work{nullptr};
+  PinnedCore::serve_all();  // Work may pass through any queue of this thread.
+}
+
+bool Ledger::is_quiet() {
+  return !course_.workers.sees_work() && !others_have_backlog(*frame_queue_) &&
+         !course_.workers.sees_work();
+}
+
+/// Timers off the frame thread skip the time that a replay saves. They do so only while no work is
+/// under way, or a timeout could overtake the work that it watches.
+void Ledger::pass_time() {
   if (!is_replaying()) return;
   const Duration time = std::max(parts_.taps.script->next_time(), course_.time);
-  Alarms::skip(time - std::exchange(course_.time, time) - real);
+  TimePoint until = course_.time_passed + (time - std::exchange(course_.time, time));
+  for (Duration left{}; (left = until - Clock::now()) > 0s && is_replaying();) {
+    const auto next = Alarms::until_next_in_replay();
+    if (!next || is_quiet()) {
+      const Duration step = std::min(Alarms::until_next_in_replay().value_or(left), left);
+      Alarms::skip(step);
+      until -= step;
+      continue;
+    }
+    serve_own_queues();
+    if (!parts_.keep_waiting()) stop_replaying();
+    std::this_thread::sleep_for(std::min<Duration>(left, 20us));
+  }
+  course_.time_passed = Clock::now();
+}
+
+/// What ended the recorded run may have been in the background, so that gets time to happen again.
+void Ledger::await_crash() {
+  const Unrecorded own_business;
+  log::library(log::Level::warn,
+               "The recording has no end, so its run crashed, was killed or called exit().");
+  Alarms::skip(100ms);
+  for (const TimePoint limit = Clock::now() + least_patience;
+       Clock::now() < limit && parts_.keep_waiting();) {
+    serve_own_queues();
+    if (is_quiet()) return;
+    std::this_thread::sleep_for(200us);
+  }
 }
 
 void Ledger::before_frame(const Chores& chores) {
@@ -329,16 +402,16 @@ void Ledger::take_input() noexcept {
 void Ledger::end_frame() noexcept {
   const Note* next = nullptr;
   while ((next = peek()) != nullptr && is_optional(next->kind)) parts_.taps.script->take();
-  if (next != nullptr && (next->kind == NoteKind::start || next->kind == NoteKind::value ||
-                          next->kind == NoteKind::quit)) {
+  if (next != nullptr && is_an_act(next->kind)) {
     diverge("it lacks " + describe(*next));
   }
+  log_warning();
   ++course_.frame;
   course_.awaited = 0;
 }
 
 std::optional<Ledger::End> Ledger::play_to_end(const Chores& chores, bool has_failed) {
-  if (!is_replaying() || has_failed || parts_.taps.script->has_frames()) return std::nullopt;
+  if (!parts_.taps.script || has_failed || parts_.taps.script->has_frames()) return std::nullopt;
   pass_time();
   play(chores);
   if (const auto last_start = take_if(NoteKind::frame_start)) {  // A crash came before its input.
@@ -346,6 +419,7 @@ std::optional<Ledger::End> Ledger::play_to_end(const Chores& chores, bool has_fa
     play(chores);
   }
   const Note* const last = peek();
+  if (course_.ran_out) await_crash();
   if (last == nullptr) return std::nullopt;
   End end;
   try {

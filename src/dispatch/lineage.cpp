@@ -52,20 +52,15 @@ Lineage& Lineage::of_library() noexcept {
 
 void Lineage::become(const Lineage& next) noexcept {
   if (!is(Role::task)) return;
-  const auto [skipped, progress] = std::pair{current->skipped, current->progress};
+  Progress* const progress = current->progress;
   const bool may_be_extra = current->may_be_extra;
   *current = next;
-  current->skipped = std::max(skipped, next.skipped);
   current->may_be_extra = may_be_extra || next.may_be_extra;
   current->progress = progress;
 }
 
 Lineage Lineage::child(std::uint64_t turn) const {
-  return {.id = mix_id(id, turn),
-          .depth = depth + 1,
-          .skipped = skipped,
-          .may_be_extra = may_be_extra,
-          .chain = chain};
+  return {.id = mix_id(id, turn), .depth = depth + 1, .may_be_extra = may_be_extra, .chain = chain};
 }
 
 Unrecorded::Unrecorded() noexcept

@@ -94,6 +94,10 @@ struct Lineage {
   static void passed_check() noexcept {
     if (current != nullptr && current->progress != nullptr) current->progress->begin();
   }
+  /// A post was refused. In a replay it may be accepted, and must not move the ids of later ones.
+  static void waste_turn() noexcept {
+    if (current != nullptr && current->role < Role::frame) ++current->turns;
+  }
   /// The calling work goes on as `next`, if it is work off the frame thread.
   static void become(const Lineage& next) noexcept;
 
@@ -108,8 +112,6 @@ struct Lineage {
   std::uint64_t id = 0;
   std::uint64_t turns = 0;
   std::uint64_t depth = 0;
-  /// The part of a replay's skipped time that its timers do not get, because it came before.
-  Duration skipped{};
   /// A timer or a draw led to it, so a replay may well have more of it than the recorded run.
   bool may_be_extra = false;
   std::shared_ptr<Chain> chain{};

@@ -41,8 +41,8 @@ void PinnedCore::sync(FunctionRef<> fn, Entry /*entry*/) {
   Tracker* const scope = level != nullptr ? level->scope() : nullptr;
   auto post = [&](JobRef job, bool& accepted) {
     if (Ledger::is_on() && Ledger::instance().is_frame_queue(*this)) {
-      accepted = Ledger::instance().submit(*this, job, Entry::cleanup, scope, Work::sync);
-      return;
+      accepted = Ledger::instance().submit(*this, job, Entry::plain, scope, Work::sync);
+      if (accepted) return;  // If not, the recording has ended meanwhile.
     }
     if (scope != nullptr) scope->enter(bits());
     accepted = add(job, scope, Stage::sealed);

@@ -75,13 +75,20 @@ bool WorkerWatch::sees_work() {
   for (const auto& queue : all_living<Flushable>()) {
     queue->visit_work([&](std::uint64_t job) {
       const auto seen = before.find({queue.get(), job});
-      const TimePoint since = seen != before.end() ? seen->second : now;
+      const TimePoint since = seen != before.end() ? seen->second.first : now;
       if (job != 0 && queue->priority() == Priority::blocking)
-        first_seen_[{queue.get(), job}] = since;
+        first_seen_[{queue.get(), job}] = {since, queue};
       busy = busy || now - since < std::chrono::seconds{1};
     });
   }
   return busy;
+}
+
+bool others_have_backlog(const QueueCore& except) {
+  const auto queues = all_living<PinnedCore>();
+  return std::any_of(queues.begin(), queues.end(), [&](const auto& queue) {
+    return queue.get() != &except && queue->backlog() > 0;
+  });
 }
 
 bool leave_flush_to_scopes(Duration waited) {

@@ -62,8 +62,15 @@ class WorkerWatch {
   [[nodiscard]] bool sees_work();
 
  private:
-  std::map<std::pair<const Flushable*, std::uint64_t>, TimePoint> first_seen_;
+  struct Sighting {
+    TimePoint first;
+    std::weak_ptr<Flushable> queue;  // It keeps another queue from getting this one's address.
+  };
+  std::map<std::pair<const Flushable*, std::uint64_t>, Sighting> first_seen_;
 };
+
+/// Whether any pinned queue but this one has work.
+[[nodiscard]] bool others_have_backlog(const QueueCore& except);
 
 /// Flushes every queue on a pool, and returns whether any had work. It does not wait.
 bool flush_pools();

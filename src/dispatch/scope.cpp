@@ -79,7 +79,7 @@ void detail::ScopeState::fail(const std::exception_ptr& error) noexcept {
 
 std::optional<detail::Entry> detail::admit(const ScopeState& scope) noexcept {
   const void* const parting = Parting::current();
-  if (scope.cancels(parting == &scope)) return std::nullopt;
+  if (scope.cancels(parting == &scope)) return Lineage::waste_turn(), std::nullopt;
   return parting != nullptr ? Entry::parting : Entry::plain;
 }
 

@@ -56,7 +56,7 @@ class ScopeState final : public Tracker {
 
   /// Marks the calling thread as running the scope's code. A thread that stops the scope sets the
   /// stage and then reads `running`. This does the reverse, so one of them sees the other.
-  class Running : Activity {
+  class Running final : Activity {
    public:
     Running(ScopeState& scope, bool parting) noexcept
         : Activity(nullptr, &scope.running), scope_(scope), parting_(parting ? &scope : nullptr) {

@@ -82,6 +82,7 @@ class Suspension::Resume {
     // No job stands for the scope here, and the coroutine may be the last of its work.
     Tracker& scope = *suspension_->scope_;
     const Activity activity{nullptr, &scope};
+    const Lineage::Scope not_the_callers_work{nullptr};
     scope.enter();
     (*this)();
     scope.leave();
@@ -197,6 +198,7 @@ bool Suspension::unwind_held_up(ScopeState& scope) noexcept {
   };
   Activity::find(
       [&](const Activity& at) { return at.queue != nullptr && at.queue->any_held_up(take); });
+  const Lineage::Scope not_the_callers_work{nullptr};
   for (Resume& waiting : found) waiting();
   return !found.empty();
 }

@@ -23,18 +23,16 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
 
   void start(Duration delay) {
     if (Ledger::is_on()) {
-      lineage_ =
-          Ledger::instance().start(Work::timer, *QueueAccess::core(queue_), typeid(*fn_).name());
+      const Callback& callback = *fn_;
+      lineage_ = Ledger::instance().start(Work::timer, *QueueAccess::core(queue_),
+                                          typeid(callback).name());
       on_frame_queue_ = lineage_ && Ledger::instance().is_frame_queue(*QueueAccess::core(queue_));
     }
     replayed_ = lineage_ && Ledger::is_replaying();
     alarms_ = Alarms::for_new_timer(replayed_ && !on_frame_queue_);
-    // Time that a replay has skipped since this work began counts towards the delay.
-    const Duration credit =
-        lineage_ ? std::max(alarms_->ahead() - lineage_->skipped, Duration{}) : Duration{};
-    due_ = deadline_after(alarms_->now() - credit, delay);
+    due_ = deadline_after(alarms_->now(), delay);
     if (scope_ != nullptr) {
-      if (races_frames())
+      if (place() == TimerPlace::elsewhere)
         progress_.emplace(scope_->progress, lineage_->origin().root, lineage_->depth);
       scope_->enter();
       keep_scope_ = scope_->share();
@@ -44,7 +42,10 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
     if (!cancelled_) arm(lock);
   }
 
-  [[nodiscard]] bool races_frames() const noexcept { return lineage_ && !on_frame_queue_; }
+  [[nodiscard]] TimerPlace place() const noexcept {
+    if (!lineage_) return TimerPlace::unrecorded;
+    return on_frame_queue_ ? TimerPlace::frame_queue : TimerPlace::elsewhere;
+  }
   [[nodiscard]] std::uint64_t runs() {
     const std::lock_guard lock{mutex_};
     return runs_;
@@ -136,7 +137,6 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
     const bool in_frame = on_frame_queue_ && Ledger::is_on();
     const Lineage::Scope as{in_frame ? &Lineage::of_frame() : own ? &*own : nullptr};
     if (own && in_frame) Ledger::instance().write({NoteKind::run, Work::timer, own->origin()});
-    if (own) own->skipped = std::max(own->skipped, due_ - Clock::now());
     if (progress_ && !replayed_) progress_->begin();
     try {
       std::optional<ScopeState::Running> running;
@@ -200,7 +200,7 @@ Timer start_timer(const Queue& queue, Duration delay, bool repeats, std::unique_
   const auto timer =
       std::make_shared<TimerState>(queue, repeats ? delay : Duration::zero(), std::move(fn), scope);
   timer->start(std::max(delay, Duration::zero()));
-  return Timer{timer, timer->races_frames()};
+  return Timer{timer, timer->place()};
 }
 
 }  // namespace detail
@@ -209,8 +209,14 @@ bool Timer::cancel() const noexcept {
   using detail::Ledger;
   if (detail::is_forked_child) return false;
   const auto state = state_.lock();
-  if (!races_frames_ || !Ledger::is_on() || !detail::Lineage::is(detail::Lineage::Role::frame)) {
-    return state && state->cancel();
+  const bool in_frame = detail::Lineage::is(detail::Lineage::Role::frame);
+  const auto races = in_frame ? detail::TimerPlace::elsewhere : detail::TimerPlace::frame_queue;
+  if (place_ != races || !Ledger::is_on()) return state && state->cancel();
+
+  if (!in_frame) {  // A task marks the place of this call, and in a replay it acts only there.
+    const bool prevented = state && (Ledger::is_replaying() ? !state->is_over() : state->cancel());
+    Ledger::instance().post([timer = Timer{state_}] { timer.cancel(); });
+    return prevented;
   }
 
   // A replay lets the timer run as often as it had in the recorded run, and gives the same answer.

@@ -96,7 +96,9 @@ bool Tracker::wait_until(TimePoint deadline, const char* call) {
   const bool* const had_emptied = recorded ? std::get_if<bool>(&recorded->value.data) : nullptr;
   if (had_emptied != nullptr && *had_emptied) {
     deadline = never;
-    while (Ledger::is_replaying() && !block(Clock::now() + 1ms, call)) ledger.expect_no_more(*this);
+    const TimePoint since = Clock::now();
+    while (Ledger::is_replaying() && !block(Clock::now() + 1ms, call))
+      ledger.expect_end_of_wait(*this, since);
   }
   const auto note_the_end = [&](bool* result) {
     ledger.write({.kind = NoteKind::wait, .value = {*result}});

@@ -8,8 +8,9 @@
 namespace mainspring::detail {
 namespace {
 
-/// A thread that wants a value reads no further ahead than this many notes.
+/// A thread that wants a value reads no further ahead than this many notes, or values.
 constexpr std::size_t farthest_search = 200'000;
+constexpr std::size_t most_values_ahead = 1000;
 
 }  // namespace
 
@@ -127,8 +128,11 @@ Duration Playback::next_time() {
 }
 
 std::optional<Note> Playback::find_value(std::uint64_t id, bool& later) {
-  const std::lock_guard lock{mutex_};
-  while (!values_.contains(id) && notes_.size() < farthest_search && read_one()) {
+  std::unique_lock lock{mutex_};
+  while (!values_.contains(id) && notes_.size() < farthest_search &&
+         values_.size() < most_values_ahead && read_one()) {
+    lock.unlock();  // The frame thread need not wait for the whole search.
+    lock.lock();
   }
   later = !has_ended_;
   auto found = values_.extract(id);

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -48,6 +49,14 @@ class RecordingFile final : public detail::Tape {
     });
   }
 
+  /// A log's sink may post a task, which would come back here, so the lock must not be held.
+  void log_failure() {
+    if (!has_failed_ || !has_failed_.exchange(false)) return;
+    const detail::Unrecorded own_business;
+    log::library(log::Level::error, "{} The recording ends here, and the program goes on.",
+                 failure_);
+  }
+
  private:
   /// A write takes longer than many a task, so a burst of tasks shares one.
   bool is_run_urgent() {
@@ -57,10 +66,13 @@ class RecordingFile final : public detail::Tape {
   }
 
   void give_up(std::string_view reason) {
-    log::library(log::Level::error, "{} The recording ends here, and the program goes on.", reason);
+    failure_ = reason;
+    has_failed_ = true;
     file_.reset();
   }
 
+  std::string failure_;  // It is written once, before the flag.
+  std::atomic<bool> has_failed_{false};
   std::mutex mutex_;  // Guards the rest.
   std::optional<detail::OutputFile> file_;
   std::string lines_;
@@ -75,6 +87,7 @@ class Recorder final : public FrameTap, public detail::WorkTap {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder() override {
     file_->add([&](std::string& lines) { return add_late_pointers(lines), true; });
+    file_->log_failure();
   }
 
   void on_open(WindowId window, WindowState& state) override {
@@ -92,6 +105,7 @@ class Recorder final : public FrameTap, public detail::WorkTap {
              detail::FrameLine{input.now, input.time, input.lead, input.covered, input.period});
       return true;
     });
+    file_->log_failure();
   }
 
   // Input waits for this call, so it must not wait for the file.

@@ -53,7 +53,8 @@ nlohmann::ordered_json convert(const Value& value, int depth, std::size_t& room)
   if (const auto* const number = std::get_if<double>(&value.data)) {
     if (std::isfinite(*number)) return *number;
     take_room(3);
-    return {{number_key, std::isnan(*number) ? "nan" : *number > 0 ? "inf" : "-inf"}};
+    return {{number_key, std::string{std::signbit(*number) ? "-" : ""} +
+                             (std::isnan(*number) ? "nan" : "inf")}};
   }
   if (const auto* const list = std::get_if<Value::List>(&value.data)) {
     const bool is_struct = !list->empty() && !list->front().name.empty();
@@ -88,10 +89,11 @@ Value value_from_json(const nlohmann::json& json) {
     const auto& text = json.front().get_ref<const std::string&>();
     if (json.contains(bytes_key)) return {from_hex(text)};
     if (json.contains(number_key)) {
-      if (text != "nan" && text != "inf" && text != "-inf") {
-        throw BadLine(R"("$number" must be "nan", "inf" or "-inf")");
-      }
-      return {text == "nan" ? std::nan("") : text == "inf" ? HUGE_VAL : -HUGE_VAL};
+      const std::string_view size = std::string_view{text}.substr(text.starts_with('-') ? 1 : 0);
+      if (size != "nan" && size != "inf")
+        throw BadLine(R"("$number" must be "nan" or "inf", with or without a minus)");
+      return {std::copysign(size == "nan" ? std::nan("") : HUGE_VAL,
+                            text.starts_with('-') ? -1.0 : 1.0)};
     }
   }
   Value::List parts;

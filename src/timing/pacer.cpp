@@ -172,7 +172,7 @@ std::optional<Duration> Pacer::take_latency() noexcept {
   // With probes, a forecast stands for the clock once that has had time to correct it.
   const bool inferred = terms_.tells == Tells::probes && grid_.locked() && deadline_.has_tried();
   const std::uint64_t known = std::max(told_, inferred && frame_ > 8 ? frame_ - 8 : 0);
-  for (reported_ = std::max(reported_, known - std::min(known, flights_.size()));
+  for (reported_ = std::max(reported_, known - std::min<std::uint64_t>(known, flights_.size()));
        reported_ < known;) {
     const Flight& shown = flight(++reported_);
     if (shown.frame == reported_ && (shown.settled || inferred) &&

@@ -147,6 +147,69 @@ TEST_P(Work, ADelayInTheBackgroundTakesNoRealTime) {
   EXPECT_EQ(replay(from_outside), "woke exit:2");
 }
 
+TEST_P(Work, SkippedTimeLetsNoTimeoutOvertakeTheWorkThatItWatches) {
+  const Program program = [](Script& app, Journal& diary, bool live) {
+    const auto started = std::make_shared<Latch>();
+    std::jthread{[&] {
+      app.scope().async(ms::global_queue(), [&, started, live] {
+        const ms::Timer timeout =
+            app.scope().after(ms::global_queue(), 1h, [&] { diary.add("timeout"); });
+        started->open();
+        if (!live) std::this_thread::sleep_for(20ms);
+        timeout.cancel();
+      });
+    }}.join();
+    app.update = [started](ms::Frame&) { started->wait(); };
+  };
+  {
+    Journal diary;
+    ms::Options options = with({ms::record_to(file)});
+    options.frame_rate = 0.001;
+    ms::Test<Script> test{std::exchange(options, {})};
+    program(*test.operator->(), diary, true);
+    test.advance(5h);
+  }
+  EXPECT_EQ(replay(program), " exit:0");
+}
+
+TEST_P(Work, AfterACrashBackgroundWorkGetsToRunAgain) {
+  const Program program = [](Script& app, Journal& diary, bool /*live*/) {
+    app.scope().after(ms::global_queue(), 50ms, [&] { diary.add("crash"); });
+  };
+  std::ofstream{file} << R"({"format":"mainspring-recording","version":2}
+{"type":"start","what":"timer","name":"global"}
+{"type":"frame","time_ns":0,"elapsed_ns":0})";
+  const LogCapture log;
+  EXPECT_EQ(replay(program), "crash exit:0");
+  EXPECT_TRUE(contains(log.text(), "has no end"));
+}
+
+TEST_P(Work, AWorkerCancelsAFrameTimerWhereItDid) {
+  expect_the_same(
+      [](Script& app, Journal& diary, bool live) {
+        const ms::Timer timer =
+            app.scope().every(app.frame_queue(), 1ms, [&] { diary.add("tick"); });
+        app.scope().async(ms::global_queue(), [&, timer, live] {
+          if (live) {
+            EXPECT_TRUE(eventually([&] { return contains(diary.text(), "tick tick"); }));
+          }
+          timer.cancel();
+          app.scope().after(app.frame_queue(), 5ms, [&] { app.quit(); });
+        });
+      },
+      "tick tick");
+}
+
+TEST_P(Work, ALogSinkMayPostWhileTheRecordingFails) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "It needs Linux.";
+  Script app{with({ms::record_to("/dev/full")}, for_frames(5))};
+  int lines = 0;
+  const ms::log::Listener console{
+      [&](ms::log::Level, std::string_view) { app.frame_queue().async([&] { ++lines; }); }};
+  app.run();
+  EXPECT_EQ(lines, 1);
+}
+
 TEST_P(Work, AnInjectedCloseIsNotTheUsers) {
   expect_the_same(
       [](Script& app, Journal& diary, bool /*live*/) {

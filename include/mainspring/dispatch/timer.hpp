@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "mainspring/core/detail/function.hpp"
@@ -12,14 +13,16 @@ class Queue;
 namespace detail {
 class ScopeState;
 class TimerState;
+/// Where a timer runs, if it is part of a recording.
+enum class TimerPlace : std::uint8_t { unrecorded, frame_queue, elsewhere };
 }  // namespace detail
 
 /// A handle to a timer that `after` or `every` started. Dropping it does not cancel the timer.
 class Timer {
  public:
   Timer() = default;
-  explicit Timer(std::weak_ptr<detail::TimerState> state, bool races_frames = false)
-      : state_(std::move(state)), races_frames_(races_frames) {}
+  explicit Timer(std::weak_ptr<detail::TimerState> state, detail::TimerPlace place = {})
+      : state_(std::move(state)), place_(place) {}
 
   /// No run starts after this returns, but one may be under way: it is not waited for. Returns
   /// whether a run was prevented. Any thread, also the timer's own task.
@@ -27,7 +30,7 @@ class Timer {
 
  private:
   std::weak_ptr<detail::TimerState> state_;
-  bool races_frames_ = false;  // It is in a recording, and runs off the frame thread.
+  detail::TimerPlace place_{};
 };
 
 namespace detail {

@@ -62,6 +62,8 @@ template <class T>
   } else if constexpr (requires { typename T::period; }) {
     return to_value(from.count());
   } else if constexpr (requires { from.has_value(); }) {
+    static_assert(
+        !requires { from->has_value(); }, "A recording cannot store a nested optional.");
     return from ? to_value(*from) : Value{};
   } else {
     static_assert(

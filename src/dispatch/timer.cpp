@@ -98,7 +98,7 @@ class TimerState final : public Alarm, public std::enable_shared_from_this<Timer
   /// The caller holds the lock.
   [[nodiscard]] Lineage next_run() const {
     Lineage run = lineage_.value_or(Lineage{}).child(runs_);
-    run.depth += runs_;
+    run.depth += runs_ << 20U;  // So all that an earlier run led to counts as less far on.
     run.may_be_extra = true;
     return run;
   }

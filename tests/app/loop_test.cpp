@@ -156,7 +156,8 @@ TEST_P(Loop, EachStepSeesTheInputOfItsOwnTimeOrWhatCameTooLateForTheStepBefore) 
   struct Stepper final : ms::Layer {
     void on_event(ms::Event& event) override {
       if (event.get_if<ms::KeyPressed>() != nullptr) {
-        steps.push_back(std::max<std::uint64_t>(next_step, event.time.time_since_epoch() / 1ms));
+        steps.push_back(
+            std::max(next_step, static_cast<std::uint64_t>(event.time.time_since_epoch() / 1ms)));
       }
     }
     void on_step(ms::Step& step) override {

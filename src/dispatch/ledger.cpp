@@ -15,15 +15,13 @@ namespace mainspring::detail {
 
 using Role = Lineage::Role;
 
-Chain::~Chain() { Ledger::instance().forget(*this); }
-
 bool is_recording_or_replaying() noexcept { return Ledger::is_on(); }
 
 void record_value(std::string_view name, FunctionRef<Value&> make, FunctionRef<const Value&> load) {
   Ledger::instance().value(name, make, load);
 }
 
-Ledger& Ledger::instance() noexcept {
+Ledger& Ledger::instance() {
   static auto* const ledger = new Ledger;
   return *ledger;
 }
@@ -33,11 +31,9 @@ void Ledger::begin(Parts parts) {
     throw UsageError("Another application is being recorded or replayed. End that one first.");
   }
   {
-    const std::scoped_lock lock{lock_};
-    const std::scoped_lock chains{chains_lock_};
+    const std::lock_guard lock{lock_};
     parts_ = std::move(parts);
     strangers_.clear();
-    chains_.clear();
   }
   course_ = {};
   workers_ = parts_.taps.script ? parts_.taps.script->workers() : 0;
@@ -63,20 +59,6 @@ void Ledger::end() noexcept {
 WorkTap Ledger::taps() {
   const std::lock_guard lock{lock_};
   return parts_.taps;
-}
-
-void Ledger::forget(const Chain& chain) noexcept {
-  const std::lock_guard lock{chains_lock_};
-  const auto found = chains_.find(chain.root);
-  if (found != chains_.end() && found->second.first == &chain) chains_.erase(found);
-}
-
-std::vector<std::uint64_t> Ledger::unfinished_roots() {
-  std::vector<std::uint64_t> roots;
-  const std::lock_guard lock{chains_lock_};
-  roots.reserve(chains_.size());
-  for (const auto& entry : chains_) roots.push_back(entry.first);
-  return roots;
 }
 
 /// All that is known of work from a thread of the program's own is its type and the thread's name.
@@ -109,10 +91,8 @@ std::optional<Lineage> Ledger::start(Work what, const QueueCore& queue, std::str
 
   check({NoteKind::start, what, {}, std::string{queue.name()}});
   Lineage made{.id = ++course_.starts};
-  if (is_frame_queue(queue)) return made;
-  made.chain = std::make_shared<Chain>(made.id, course_.frame, course_.time);
-  const std::lock_guard lock{chains_lock_};
-  chains_.emplace(made.id, std::pair{made.chain.get(), std::weak_ptr{made.chain}});
+  if (!is_frame_queue(queue))
+    made.chain = course_.chains.add({made.id, course_.frame, course_.time});
   return made;
 }
 

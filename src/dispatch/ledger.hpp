@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "dispatch/chains.hpp"
 #include "dispatch/followed_job.hpp"
 #include "dispatch/queue_core.hpp"
 #include "dispatch/registry.hpp"
@@ -47,7 +48,7 @@ class Ledger {
   // For any thread.
   [[nodiscard]] static bool is_on() noexcept { return on_.load(std::memory_order_acquire); }
   [[nodiscard]] static bool is_replaying() noexcept { return replaying_; }
-  [[nodiscard]] static Ledger& instance() noexcept;
+  [[nodiscard]] static Ledger& instance();
   [[nodiscard]] bool is_frame_queue(const QueueCore& queue) const noexcept {
     return &queue == frame_queue_;
   }
@@ -80,7 +81,6 @@ class Ledger {
   [[nodiscard]] bool quit(int exit_code) noexcept;
   /// Returns whether it keeps the error until the recorded run's end.
   [[nodiscard]] bool defer(const std::exception_ptr& error) noexcept;
-  void forget(const Chain& chain) noexcept;
 
   void write(const Note& note) noexcept;
   /// Writes a note, and in a replay demands that it is the next one. Returns the recording's.
@@ -109,7 +109,7 @@ class Ledger {
 
   /// After the last frame: plays the rest of a replay, and gives the recorded end if it got there.
   [[nodiscard]] std::optional<End> play_to_end(const Chores& chores, bool has_failed);
-  [[nodiscard]] std::vector<std::uint64_t> unfinished_roots();
+  [[nodiscard]] std::vector<std::uint64_t> unfinished_roots() { return course_.chains.roots(); }
 
  private:
   struct Held {
@@ -167,6 +167,7 @@ class Ledger {
     bool ran_out = false;  // The file has no end.
     bool lacked_checksum = false;
     WorkerWatch workers;
+    Chains chains;
     Duration time{};  // Of the recorded run.
     Duration stranger_heard{};
     TimePoint time_passed = Clock::now();
@@ -177,9 +178,6 @@ class Ledger {
   std::uint64_t arrivals_ = 0;
   std::unordered_map<std::uint64_t, Stranger> strangers_;
   std::exception_ptr deferred_;
-
-  SpinLock chains_lock_;  // Guards the map. Take it after the other.
-  std::unordered_map<std::uint64_t, std::pair<Chain*, std::weak_ptr<Chain>>> chains_;
 };
 
 }  // namespace mainspring::detail

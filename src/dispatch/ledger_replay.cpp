@@ -195,13 +195,11 @@ void Ledger::release(const std::function<bool(const Held&)>& pick) noexcept {
 bool Ledger::can_still_come(std::uint64_t root, Duration& age) {
   age = course_.time - course_.stranger_heard;
   if (root == 0) return true;
-  const std::scoped_lock lock{lock_};
-  const std::scoped_lock chains{chains_lock_};
-  const auto found = chains_.find(root);
-  if (found == chains_.end()) return false;
-  const auto& [chain, owners] = found->second;
+  const std::shared_ptr<Chain> chain = course_.chains.find(root);
+  if (!chain) return false;
   age = course_.time - chain->began;
-  return owners.use_count() > chain->held;
+  const std::lock_guard lock{lock_};
+  return chain.use_count() - 1 > chain->held;
 }
 
 bool Ledger::await(const Origin& origin, const std::function<bool()>& ready,
@@ -318,13 +316,8 @@ void Ledger::catch_up(ScopeState& scope, const Note& stop) {
   } catch (const Error& misfit) {
     return diverge(misfit.what());
   }
-  {
-    const std::scoped_lock lock{lock_};
-    const std::scoped_lock chains{chains_lock_};
-    for (const auto& entry : recorded) {
-      const auto found = chains_.find(entry.first);
-      if (found != chains_.end()) found->second.first->cut_short = true;
-    }
+  for (const auto& entry : recorded) {
+    if (const auto chain = course_.chains.find(entry.first)) chain->cut_short = true;
   }
   const auto has_caught_up = [&] {
     const std::set<std::uint64_t> blocked = roots_blocked_in_sync();
@@ -452,12 +445,12 @@ void Ledger::refuse_unknown_work(const End& end) {
   };
   await({}, [&] {
     const std::set<std::uint64_t> blocked = roots_blocked_in_sync();
-    const std::scoped_lock lock{lock_};
-    const std::scoped_lock chains{chains_lock_};
-    return std::none_of(chains_.begin(), chains_.end(), [&](const auto& entry) {
-      const auto& [chain, owners] = entry.second;
-      return had_finished(*chain) && !blocked.contains(chain->root) &&
-             owners.use_count() > chain->held;
+    const std::vector<std::uint64_t> roots = course_.chains.roots();
+    return std::none_of(roots.begin(), roots.end(), [&](std::uint64_t root) {
+      Duration age{};
+      if (blocked.contains(root) || !can_still_come(root, age)) return false;
+      const auto chain = course_.chains.find(root);
+      return chain && had_finished(*chain);
     });
   });
 

@@ -40,12 +40,12 @@ Frontier Progress::List::frontier() const {
   return least;
 }
 
-Lineage& Lineage::of_frame() noexcept {
+Lineage& Lineage::of_frame() {
   static auto* const shared = new Lineage{.role = Role::frame};
   return *shared;
 }
 
-Lineage& Lineage::of_library() noexcept {
+Lineage& Lineage::of_library() {
   static auto* const shared = new Lineage{.role = Role::unrecorded};
   return *shared;
 }

@@ -13,17 +13,10 @@ namespace mainspring::detail {
 
 /// All the work that goes back to one start on the frame thread shares one of these.
 struct Chain {
-  Chain(std::uint64_t number, std::uint64_t in_frame, Duration at) noexcept
-      : root(number), frame(in_frame), began(at) {}
-  Chain(const Chain&) = delete;
-  Chain& operator=(const Chain&) = delete;
-  ~Chain();
-
-  const std::uint64_t root;
-  const std::uint64_t frame;
-  const Duration began;  ///< In the recorded run's time.
-  // Guarded by the lock of the `Ledger`.
-  long held = 0;           ///< The owners that are only waiting for their place.
+  std::uint64_t root = 0;
+  std::uint64_t frame = 0;
+  Duration began{};  ///< In the recorded run's time.
+  long held = 0;     ///< The owners that only wait for their place. The `Ledger`'s lock guards it.
   bool cut_short = false;  ///< The recorded run cancelled some of it, which a replay may have run.
 };
 
@@ -88,8 +81,8 @@ struct Lineage {
     return current != nullptr && current->role == wanted;
   }
   /// These two have no state, so any number of threads can share them.
-  static Lineage& of_frame() noexcept;
-  static Lineage& of_library() noexcept;
+  static Lineage& of_frame();
+  static Lineage& of_library();
   /// The calling work has asked whether its scope has stopped, and it had not.
   static void passed_check() noexcept {
     if (current != nullptr && current->progress != nullptr) current->progress->begin();

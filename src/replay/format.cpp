@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
+#include <charconv>
 #include <utility>
 
 #include "mainspring/events/detail/stored_event.hpp"
@@ -230,11 +232,29 @@ Event read_stored_event(Reader& reader, const std::string& name) {
       fmt::format("this program posts no event that is recorded_as {:?}", Reader::shorten(name)));
 }
 
-void add_field(std::string& text, std::string_view key, std::integral auto number) {
-  if (number == 0) return;
-  const fmt::format_int digits{number};
-  text.append(key).append(digits.data(), digits.size());
-}
+/// A line that is put together on the stack. It has room for all fields but a name and a value.
+class QuickLine {
+ public:
+  QuickLine& operator<<(std::string_view text) noexcept {
+    end_ += text.copy(end_, static_cast<std::size_t>(text_.data() + text_.size() - end_));
+    return *this;
+  }
+  QuickLine& operator<<(std::integral auto number) noexcept {
+    end_ = std::to_chars(end_, text_.data() + text_.size(), number).ptr;
+    return *this;
+  }
+  void unless_zero(std::string_view key, std::integral auto number) noexcept {
+    if (number != 0) *this << key << number;
+  }
+  void move_to(std::string& text) {
+    text.append(text_.data(),
+                static_cast<std::size_t>(std::exchange(end_, text_.data()) - text_.data()));
+  }
+
+ private:
+  std::array<char, 256> text_{};
+  char* end_ = text_.data();
+};
 
 Line read_line(Reader& reader, std::string_view type, TimePoint stamp) {
   if (type == "frame") {
@@ -296,35 +316,37 @@ std::string encode(const WindowLine& line) {
   return write.line();
 }
 
-void append(std::string& text, const FrameLine& line) {
-  text.append(R"({"type":"frame","time_ns":)")
-      .append(fmt::format_int{line.now.time_since_epoch().count()}.c_str());
-  text.append(R"(,"elapsed_ns":)").append(fmt::format_int{line.time.count()}.c_str());
-  add_field(text, R"(,"lead_ns":)", line.lead.count());
-  add_field(text, R"(,"period_ns":)", line.period.count());
-  text.append(line.covered ? ",\"covered\":true}\n" : "}\n");
+void append(std::string& text, const FrameLine& frame) {
+  QuickLine line;
+  line << R"({"type":"frame","time_ns":)" << frame.now.time_since_epoch().count()
+       << R"(,"elapsed_ns":)" << frame.time.count();
+  line.unless_zero(R"(,"lead_ns":)", frame.lead.count());
+  line.unless_zero(R"(,"period_ns":)", frame.period.count());
+  (line << (frame.covered ? ",\"covered\":true}\n" : "}\n")).move_to(text);
 }
 
 void append(std::string& text, const Note& note) {
-  const std::string value = note.value.data.index() != 0 ? Writer::alone(note.value) : "";
-  if (value.size() + 6 * note.name.size() + 1024 > longest_line)
-    throw BadLine("A value is larger than 32 MB");
-  text.append(R"({"type":")").append(name_of(note.kind)).push_back('"');
-  if (note.what != Work::task)
-    text.append(R"(,"what":")").append(name_of(note.what)).push_back('"');
-  add_field(text, R"(,"id":)", note.origin.id);
-  add_field(text, R"(,"root":)", note.origin.root);
-  add_field(text, R"(,"frame":)", note.origin.frame);
+  QuickLine line;
+  line << R"({"type":")" << name_of(note.kind) << "\"";
+  if (note.what != Work::task) line << R"(,"what":")" << name_of(note.what) << "\"";
+  line.unless_zero(R"(,"id":)", note.origin.id);
+  line.unless_zero(R"(,"root":)", note.origin.root);
+  line.unless_zero(R"(,"frame":)", note.origin.frame);
+  if (note.failed) line << R"(,"failed":true)";
+
+  std::string rest;
   const auto is_plain = [](char letter) {
     return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
   };
-  if (!std::all_of(note.name.begin(), note.name.end(), is_plain)) {
-    text.append(R"(,"name":)").append(Writer::alone(std::string_view{note.name}));
+  if (note.name.size() > 64 || !std::all_of(note.name.begin(), note.name.end(), is_plain)) {
+    rest = R"(,"name":)" + Writer::alone(std::string_view{note.name});
   } else if (!note.name.empty()) {
-    text.append(R"(,"name":")").append(note.name).push_back('"');
+    line << R"(,"name":")" << note.name << "\"";
   }
-  if (!value.empty()) text.append(R"(,"value":)").append(value);
-  text.append(note.failed ? ",\"failed\":true}\n" : "}\n");
+  if (note.value.data.index() != 0) rest.append(R"(,"value":)").append(Writer::alone(note.value));
+  if (rest.size() + 256 > longest_line) throw BadLine("A value is larger than 32 MB");
+  if (!rest.empty()) line.move_to(text), text += rest;
+  (line << "}\n").move_to(text);
 }
 
 std::string encode(const LatePointerLine& line) {

@@ -59,7 +59,7 @@ class BrokenJson : public BadLine {
 [[nodiscard]] std::string encode(const WindowLine& line);
 [[nodiscard]] std::string encode(const LatePointerLine& line);
 // There are many of these two, so they add to `text`, with a line end, and allocate nothing.
-void append(std::string& text, const FrameLine& line);
+void append(std::string& text, const FrameLine& frame);
 /// Throws `BadLine` if the reader would refuse its value.
 void append(std::string& text, const Note& note);
 

@@ -9,7 +9,8 @@ TEST(Event, PrintsItsNameAndFieldsWithTextEscaped) {
   EXPECT_EQ(fmt::format("{}", ms::Event{ms::KeyPressed{ms::Key::left_alt, true, {.shift = true}}}),
             R"(key_pressed key=left_alt repeat=true modifiers=shift letter="" scancode=0)");
   EXPECT_EQ(to_string(ms::Event{ms::TextEntered{U'\n'}}), R"(text_entered text="\n")");
-  EXPECT_EQ(to_string(ms::Event{ms::MouseScrolled{0, -1.5}}), "mouse_scrolled dx=0 dy=-1.5 modifiers=none");
+  EXPECT_EQ(to_string(ms::Event{ms::MouseScrolled{0, -1.5}}),
+            "mouse_scrolled dx=0 dy=-1.5 modifiers=none");
 }
 
 TEST(Event, EachNameLeadsBackToItsKey) {

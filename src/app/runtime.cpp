@@ -67,7 +67,17 @@ void Runtime::start() {
 
 void Runtime::hand_over(unsigned roles, const char* name, std::thread& thread) {
   leave(roles);
-  thread = start_thread(name, [this, roles] { play(roles); });
+  // An exit() in the first frame runs only the tasks of queues that have a thread by then.
+  Signal pinned;
+  thread = start_thread(name, [this, roles, &pinned] {
+    if ((roles & gl_role) != 0) {
+      gl.tasks().pin(control->wakeups.gl);
+      gl.loading_tasks().pin(control->wakeups.gl);
+    }
+    pinned.set();
+    play(roles);
+  });
+  pinned.wait_until();
   own_roles_ &= ~roles;
 }
 
